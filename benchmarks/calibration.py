@@ -25,8 +25,8 @@ from calibration_trials import ANY_POSE, IN_VIEW, Situation, starter_recordings,
 from matplotlib.figure import Figure
 from recordings import Recording, load
 
-from trajsig_ros.recognition.evidence import EVIDENCE, SIGNS
-from trajsig_ros.recognition.weights import Weights
+from trajsig_ros.recognition.aligned.evidence import EVIDENCE, SIGNS
+from trajsig_ros.recognition.aligned.weights import Weights
 
 REAL_SETS = (*SETS, "auslan", "machete_mouse")
 STARTER = "starter"

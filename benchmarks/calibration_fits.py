@@ -11,9 +11,9 @@ from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
 from trajsig_ros.descriptors.aligned import Aligned
-from trajsig_ros.recognition.aligned_matcher import AlignedMatcher
-from trajsig_ros.recognition.evidence import EVIDENCE, Hearing, signs_of, standing_of
-from trajsig_ros.recognition.viewpoint import Viewpoint
+from trajsig_ros.recognition.aligned.evidence import EVIDENCE, Hearing, signs_of, standing_of
+from trajsig_ros.recognition.aligned.matcher import AlignedMatcher
+from trajsig_ros.recognition.aligned.viewpoint import Viewpoint
 from trajsig_ros.settings.cleaning import CleaningSettings
 from trajsig_ros.settings.description import DescriptionSettings
 from trajsig_ros.trajectory.cleaning import cleaned

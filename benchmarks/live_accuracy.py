@@ -20,8 +20,8 @@ from trajsig_ros.datasets.observations import observations_in
 from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import START, scene_messages
 from trajsig_ros.pipeline.replay import gestures_in
-from trajsig_ros.pipeline.stamps import nanoseconds_of
 from trajsig_ros.recognition.library import Example, LibraryFile
+from trajsig_ros.sources.stamps import nanoseconds_of
 from trajsig_ros.trajectory.stroke import stroke_from
 
 DISTANCE = np.array([0, 0, 1.2])

@@ -7,7 +7,7 @@ from rclpy.node import Node
 from sensor_msgs.msg import CameraInfo, Image
 
 from trajsig_ros import msg
-from trajsig_ros.nodes.running import run_node
+from trajsig_ros.nodes.support.running import run_node
 
 STROKE_EVERY = 10  # frames
 

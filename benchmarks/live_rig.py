@@ -6,12 +6,13 @@ import struct
 import sys
 from pathlib import Path
 
-from trajsig_ros.datasets.bag_writing import cdr_from
+from trajsig_ros.bags.types import cdr_from
 from trajsig_ros.datasets.scene_messages import topics_of
-from trajsig_ros.nodes.environment import carry_large_images, keep_to_this_machine
-from trajsig_ros.nodes.running import ros_session
-from trajsig_ros.nodes.subscriptions import type_named
-from trajsig_ros.settings.groups import NODES, completed, only
+from trajsig_ros.nodes.support.environment import carry_large_images, keep_to_this_machine
+from trajsig_ros.nodes.support.running import ros_session
+from trajsig_ros.nodes.support.subscriptions import type_named
+from trajsig_ros.settings.config import Config
+from trajsig_ros.settings.groups import NODES
 from trajsig_ros.settings.topics import topic_settings
 
 sys.path.append(str(Path(__file__).parents[1] / "test"))
@@ -35,9 +36,9 @@ def start_processes(robot, scene, **values):
     if scene:
         sensors = topics_of(scene)
         values |= topic_settings(scene.source, sensors.streams, (), robot.namespace)
-    values = completed({"library": "starter"} | values)
+    values = Config.of({"library": "starter"} | values).completed()
     names = [name for name in NODES if scene or name != "marker_tracker"]
-    processes = {name: robot.spawn_node(name, **only(values, NODES[name])) for name in names}
+    processes = {name: robot.spawn_node(name, **values.chosen(NODES[name])) for name in names}
     robot.await_nodes(*names)
     return processes
 

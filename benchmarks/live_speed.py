@@ -18,8 +18,8 @@ from trajsig_ros import srv
 from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import scene_messages
 from trajsig_ros.datasets.starter import LABELS, performed
-from trajsig_ros.pipeline.stamps import stamp_of
 from trajsig_ros.recognition.library import Example, LibraryFile
+from trajsig_ros.sources.stamps import stamp_of
 from trajsig_ros.trajectory.stroke import stroke_from
 
 

@@ -22,10 +22,10 @@ from spotting_streams import SHAPES, Stream
 from trajsig_ros.datasets.starter import LABELS, performed
 from trajsig_ros.evaluation.streams import Detection, StreamScore, score_stream, scored
 from trajsig_ros.pipeline.events import Gesture
-from trajsig_ros.pipeline.observation import Sighting
 from trajsig_ros.pipeline.replay import gestures_in
 from trajsig_ros.recognition import Recognizer, Spotter
 from trajsig_ros.recognition.library import Example, Library
+from trajsig_ros.sources.observation import PointObservation
 from trajsig_ros.trajectory.stroke import stroke_from
 
 COMMANDS = ("swipe_left", "swipe_right", "circle_clockwise", "circle_anticlockwise", "wave", "8")
@@ -51,15 +51,15 @@ def piped(stream: Stream, mode: str) -> StreamScore:
     library = Library(tuple(examples), "source")
     now = 0.0
 
-    def sightings() -> Iterable[Sighting]:
+    def observations() -> Iterable[PointObservation]:
         nonlocal now
         for point, now in zip(stream.points, stream.times, strict=True):
-            yield Sighting(round(now * 1e9), "camera_optical_frame", 0, unit * point)
+            yield PointObservation(round(now * 1e9), "camera_optical_frame", 0, unit * point)
 
     def detection(gesture: Gesture) -> Detection:
         return Detection(gesture.label, gesture.start_stamp / 1e9, gesture.end_stamp / 1e9, now)
 
-    gestures = gestures_in(sightings(), lambda _: library, {"mode": mode, "ignore_z": flat})
+    gestures = gestures_in(observations(), lambda _: library, {"mode": mode, "ignore_z": flat})
     found = [detection(gesture) for gesture in gestures if gesture.accepted]
     return scored(found, stream.spans, stream.times[-1], stream.spoiled)
 

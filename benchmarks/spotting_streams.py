@@ -81,6 +81,6 @@ def driving(data: Path, labels: Sequence[str]) -> Iterator[Stream]:
     """The three pose topics of a robot's drive, against starter gestures."""
     for topic in ("groundtruth", "ORB-SLAM", "S-PTAM"):
         seen = list(observations_in(data / "bags/ROS_example.bag", {}, (topic,)))
-        times = np.array([sighting.stamp - seen[0].stamp for sighting in seen]) / 1e9
-        points = optical_from_z_up(np.array([sighting.position for sighting in seen]))
+        times = np.array([observation.stamp - seen[0].stamp for observation in seen]) / 1e9
+        points = optical_from_z_up(np.array([observation.position for observation in seen]))
         yield Stream(_starter(labels), points, times)

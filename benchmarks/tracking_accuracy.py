@@ -11,10 +11,10 @@ from tracking_media import RATE, looping_path, real_backgrounds, sensor_for
 
 from trajsig_ros.datasets.scene import Background, Scene
 from trajsig_ros.datasets.scene_messages import START, image_message
-from trajsig_ros.pipeline.sensing import MarkerSensor
-from trajsig_ros.pipeline.stamps import SECOND
+from trajsig_ros.marker.colour import colour_from
+from trajsig_ros.marker.sensing import MarkerSensor
 from trajsig_ros.settings.tracking import TrackingSettings
-from trajsig_ros.tracking.colour import colour_from
+from trajsig_ros.sources.stamps import SECOND
 
 COLOURS = ("yellow", "green", "blue", "red")
 FRAMES = 100

@@ -7,7 +7,7 @@ import numpy as np
 
 from trajsig_ros.datasets.scene import Background, Scene
 from trajsig_ros.datasets.scene_messages import info_message
-from trajsig_ros.pipeline.sensing import MarkerSensor
+from trajsig_ros.marker.sensing import MarkerSensor
 from trajsig_ros.settings.tracking import TrackingSettings
 
 RATE = 30

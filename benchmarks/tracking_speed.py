@@ -19,7 +19,7 @@ from trajsig_ros.datasets.scene import Background, Scene
 from trajsig_ros.datasets.scene_messages import START, image_message, scene_messages
 from trajsig_ros.datasets.starter import performance
 from trajsig_ros.pipeline.replay import gestures_in
-from trajsig_ros.pipeline.stamps import SECOND
+from trajsig_ros.sources.stamps import SECOND
 
 FRAMES = 11 * RATE
 

@@ -5,19 +5,19 @@ from pathlib import Path
 from launch.actions import DeclareLaunchArgument, Shutdown, TimerAction
 from launch_ros.actions import Node
 
-from trajsig_ros.datasets.bags import Bag
+from trajsig_ros.bags.reading import Bag
 from trajsig_ros.datasets.observations import sensors_in
-from trajsig_ros.nodes.launching import description, nodes
+from trajsig_ros.nodes.support.launching import description, nodes
 from trajsig_ros.settings.topics import REPLAY_NAMESPACE, topic_settings
 
 STARTUP = 300  # seconds that the nodes may take to compile their kernels
 LAST_STROKE = 3.0  # seconds that they get to finish, after the bag ends
 
 
-def player_and_nodes(arguments, values):
+def player_and_nodes(arguments, config):
     path, namespace = Path(arguments["bag"]).expanduser().resolve(), arguments["namespace"]
     with Bag(path) as bag:
-        sensors = sensors_in(bag, values, list(filter(None, arguments["topics"].split(","))))
+        sensors = sensors_in(bag, config, list(filter(None, arguments["topics"].split(","))))
     inner = ["trajectory", "trajectory/stream", "descriptor"]
     inner += ["marker/position"] * (sensors.source != "points")
     player = Node(
@@ -34,7 +34,10 @@ def player_and_nodes(arguments, values):
         on_exit=[TimerAction(period=LAST_STROKE, actions=[Shutdown(reason="the bag has ended")])],
     )
     topics = topic_settings(sensors.source, sensors.streams, sensors.infos, namespace)
-    return [*nodes(arguments, {"max_age": 0.0} | values | topics), player]
+    return [
+        *nodes(arguments, config.changed(**{"max_age": 0.0} | config.chosen() | topics)),
+        player,
+    ]
 
 
 def generate_launch_description():

@@ -6,16 +6,22 @@ uint8 POINT=0
 uint8 END=1
 # What came just before cannot be trusted.
 uint8 DISCARD=2
+# The source is running, but sees nothing. It belongs to no track.
+uint8 IDLE=3
 uint8 kind
+uint32 track_id
 
 # As in Trajectory, for one sample. Only a POINT has them.
 uint32 dimension
 float64[] point
 float64[] view
+# Where the body is, if one is given. Gestures are taken relative to it.
+float64[] origin
+# The point is the 21 joints of a hand.
+bool hand
 # A stroke is open.
 bool drawing
 
-# Counts samples and strokes together, so that a receiver can put the two topics in order.
 uint64 sequence
 # When it was published, by the sender's clock.
 builtin_interfaces/Time sent

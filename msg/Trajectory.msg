@@ -25,5 +25,9 @@ bool cut_start
 bool cut_end
 # Why no robot should act on this stroke; empty for a sound one.
 string fault
+# The same as a constant of GestureResult.
+uint8 fault_code
+# The track that drew it; 0 for a client's own stroke.
+uint32 track_id
 # The stroke's place among the samples on trajectory/stream; 0 if it has none.
 uint64 sequence

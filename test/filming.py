@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
-from trajsig_ros.pipeline.observation import CameraMotion, Sighting
-from trajsig_ros.pipeline.sensing import MarkerSensor
+from trajsig_ros.marker.sensing import MarkerSensor
 from trajsig_ros.settings.tracking import TrackingSettings
+from trajsig_ros.sources.observation import CameraMotion, PointObservation
 
 WIDTH, HEIGHT, FOCAL = 320, 240, 300.0
 YELLOW, RED, GREEN, BLUE = (0, 255, 255), (10, 10, 230), (0, 200, 0), (255, 40, 0)
@@ -82,7 +82,7 @@ class Film:
             *(raw(one, encodings[one.dtype.name], self.stamp) for one in images)
         )
         self.motions += [one for one in seen if isinstance(one, CameraMotion)]
-        return [one.position for one in seen if isinstance(one, Sighting)]
+        return [one.position for one in seen if isinstance(one, PointObservation)]
 
     def position(self, *images):
         return self.positions(*images)[0]

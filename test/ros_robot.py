@@ -14,11 +14,12 @@ from rclpy.qos import QoSProfile, qos_profile_sensor_data
 from streams import OPTICAL, START, stamps_for
 
 from trajsig_ros import msg
-from trajsig_ros.datasets.bag_writing import cdr_from
-from trajsig_ros.nodes.health import Health
-from trajsig_ros.nodes.messages import header_from, point_from
-from trajsig_ros.nodes.subscriptions import type_named
-from trajsig_ros.nodes.together import all_nodes
+from trajsig_ros.bags.types import cdr_from
+from trajsig_ros.nodes.support.compose import all_nodes
+from trajsig_ros.nodes.support.health import Health
+from trajsig_ros.nodes.support.messages import header_from, point_from
+from trajsig_ros.nodes.support.subscriptions import type_named
+from trajsig_ros.settings.config import Config
 
 PATIENCE = 20  # seconds; only a failing test waits so long
 STARTUP = 300  # a fresh checkout compiles its kernels
@@ -87,8 +88,8 @@ class Robot(Node):
     def start(self, *kinds, **values):
         """Nodes in this process: the given classes, or else all that the source needs."""
         values = {"source": "points", "library": "starter"} | values
-        nodes = [kind(values, self.namespace) for kind in kinds] or all_nodes(
-            values, self.namespace
+        nodes = [kind(Config.of(values), self.namespace) for kind in kinds] or all_nodes(
+            Config.of(values), self.namespace
         )
         self.local += nodes
         self.session.add(*nodes)

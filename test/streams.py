@@ -3,7 +3,7 @@
 import numpy as np
 
 from trajsig_ros.datasets.starter import performed
-from trajsig_ros.pipeline.observation import Sighting
+from trajsig_ros.sources.observation import PointObservation
 
 START = 1_600_000_000 * 10**9
 OPTICAL = "camera_optical_frame"
@@ -36,10 +36,10 @@ def stamps_for(points, rate=30, start=START):
     return [start + round(i * 1e9 / rate) for i in range(len(points))]
 
 
-def sightings(points, rate=30, frame=OPTICAL, start=START, marker=0):
+def observations(points, rate=30, frame=OPTICAL, start=START, marker=0):
     """A row of NaN is a frame in which the marker is lost."""
     return [
-        Sighting(stamp, frame, marker, None if np.isnan(point).any() else point)
+        PointObservation(stamp, frame, marker, None if np.isnan(point).any() else point)
         for stamp, point in zip(stamps_for(points, rate, start), points, strict=True)
     ]
 

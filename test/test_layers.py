@@ -9,7 +9,8 @@ import pytest
 
 SOURCE = Path(__file__).parents[1] / "trajsig_ros"
 ORDER = [
-    *("errors", "settings", "trajectory", "tracking", "descriptors", "recognition", "pipeline"),
+    *("errors", "reasons", "settings", "trajectory", "sources", "camera", "marker", "hands"),
+    *("descriptors", "recognition", "actions", "pipeline", "tables", "bags"),
     *("datasets", "evaluation", "msg", "srv", "nodes", "cli"),
 ]
 ROS = {"rclpy", "message_filters", "cv_bridge", "tf2_ros", "launch"}
@@ -24,7 +25,9 @@ def imports_in(package):
                 yield from ([*node.module.split("."), alias.name] for alias in node.names)
 
 
-@pytest.mark.parametrize("package", sorted(set(ORDER) - {"errors", "msg", "srv"}))
+@pytest.mark.parametrize(
+    "package", [name for name in ORDER if (SOURCE / name).is_dir() and name not in ("msg", "srv")]
+)
 def test_a_package_imports_only_those_before_it(package):
     imports = list(imports_in(package))
     ours = {parts[1] for parts in imports if parts[0] == "trajsig_ros"}

@@ -8,6 +8,7 @@ from trajsig_ros.datasets.bag_writing import write_bag
 from trajsig_ros.datasets.reader import Reader
 from trajsig_ros.datasets.scene_messages import START, point_messages
 from trajsig_ros.datasets.starter import performance
+from trajsig_ros.settings.config import Config
 
 POINTS, TIMES, SPANS = performance(["3"], np.random.default_rng(0))
 
@@ -52,7 +53,7 @@ def test_a_folder_gives_a_manifest_and_lists_what_failed_or_was_empty(tmp_path, 
     assert (first["bag"], first["label"]) == ("first/=3/take", "'=3")
     assert float(first["start"]) - START / 1e9 == pytest.approx(SPANS[0][1], abs=0.4)
     assert len(rows_of(root / "tracks/second/three/take.csv")) == len(TIMES)
-    strokes = {(one.label, one.person) for one in Reader({}).read([root])}
+    strokes = {(one.label, one.person) for one in Reader(Config()).read([root])}
     assert strokes == {("=3", "first"), ("three", "second")}
 
 

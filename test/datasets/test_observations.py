@@ -3,13 +3,15 @@ import numpy as np
 import pytest
 from filming import WIDTH, wall, with_disc
 
-from trajsig_ros.datasets.bag_writing import message_types, write_bag
+from trajsig_ros.bags.types import message_types
+from trajsig_ros.datasets.bag_writing import write_bag
 from trajsig_ros.datasets.observations import observations_in
 from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import START, point_messages, scene_messages
 from trajsig_ros.datasets.tracks import cached_observations
 from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.channels import Wrench
+from trajsig_ros.settings.config import Config
 
 TIMES = np.arange(12) / 30
 PATH = np.column_stack([TIMES - 0.2, TIMES / 2, np.full(12, 1.0)])
@@ -126,22 +128,22 @@ def test_wrenches_are_read_only_when_they_count(tmp_path):
 def test_the_cache_gives_what_tracking_gave(tmp_path, messages, settings):
     write_bag(tmp_path / "bag", messages())
     notes, again = [], []
-    first = cached_observations(tmp_path / "bag", settings, report=notes.append)
+    first = cached_observations(tmp_path / "bag", Config.of(settings), report=notes.append)
     (entry,) = (tmp_path / "ros_home").rglob("*.npz")
     written = entry.stat().st_mtime_ns
     np.testing.assert_equal(
-        cached_observations(tmp_path / "bag", settings, (), again.append), first
+        cached_observations(tmp_path / "bag", Config.of(settings), (), again.append), first
     )
     assert (again, entry.stat().st_mtime_ns) == (notes, written)
     entry.write_bytes(entry.read_bytes()[:200])
-    np.testing.assert_equal(cached_observations(tmp_path / "bag", settings), first)
+    np.testing.assert_equal(cached_observations(tmp_path / "bag", Config.of(settings)), first)
 
 
 def test_the_cache_notices_another_file_or_setting(tmp_path):
     path = tmp_path / "take.bag"
     write_bag(path, filmed("mono"), "ros1")
-    assert cached_observations(path, {})[0].position is not None
-    assert cached_observations(path, {"marker": "blue"})[0].position is None
+    assert cached_observations(path, Config())[0].position is not None
+    assert cached_observations(path, Config.of({"marker": "blue"}))[0].position is None
     path.unlink()
     write_bag(path, point_messages(TIMES[:5], PATH[:5]), "ros1")
-    assert len(cached_observations(path, {})) == 5
+    assert len(cached_observations(path, Config())) == 5

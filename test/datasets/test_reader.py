@@ -8,13 +8,14 @@ from trajsig_ros.datasets.reader import Reader
 from trajsig_ros.datasets.scene_messages import point_messages
 from trajsig_ros.datasets.starter import performance
 from trajsig_ros.pipeline.replay import strokes_in
+from trajsig_ros.settings.config import Config
 
 EPOCH = 1_700_000_000
 POINTS, TIMES, SPANS = performance(["2", "8"], np.random.default_rng(0), pause=1.5)
 
 
 def read(*paths, streams=False, **settings):
-    reader = Reader(settings, streams=streams)
+    reader = Reader(Config.of(settings), streams=streams)
     return list(reader.read(paths)), reader.problems
 
 
@@ -75,7 +76,7 @@ def test_auslan_folders(tmp_path):
 def test_a_bag_and_its_track_give_the_strokes_that_the_nodes_cut(tmp_path, name, storage):
     bag = bag_at(tmp_path / name, storage)
     write_track(tmp_path / "track.csv", POINTS, TIMES)
-    live = [cut.raw.points for cut in strokes_in(observations_in(bag, {}), {})]
+    live = [cut.raw.points for cut in strokes_in(observations_in(bag, Config()), Config())]
     assert len(live) == 3  # the reach from one gesture to the next is a stroke too
     for path in (bag, tmp_path / "track.csv"):
         found, _ = read(path)

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 from streams import CENTRE, OPTICAL, drawn, line, rest, stamps_for, z_up
 
+from trajsig_ros.bags.transform_tree import MissingTransformError, TransformTree
+from trajsig_ros.bags.types import message_types
 from trajsig_ros.cli.main import main
-from trajsig_ros.datasets.bag_writing import message_types, write_bag
+from trajsig_ros.datasets.bag_writing import write_bag
 from trajsig_ros.datasets.scene_messages import START, point_messages
-from trajsig_ros.datasets.transform_tree import MissingTransformError, TransformTree
 
 TO_OPTICAL = Rotation.from_matrix(z_up(np.eye(3)).T)
 

@@ -4,12 +4,13 @@ from curve_samples import planar_shapes, posed
 
 from trajsig_ros.datasets.starter import performed, starter_examples
 from trajsig_ros.recognition import Recognizer
-from trajsig_ros.settings.groups import RECOGNIZER, only
+from trajsig_ros.settings.config import Config
+from trajsig_ros.settings.groups import RECOGNIZER
 from trajsig_ros.settings.presets import read_preset
 
 
 def recognizer_from(preset, examples):
-    recognizer = Recognizer(**only(read_preset(preset), RECOGNIZER))
+    recognizer = Recognizer(**Config.of(read_preset(preset)).values(RECOGNIZER))
     for example in examples:
         recognizer.teach(*example)
     return recognizer

@@ -4,11 +4,12 @@ from scipy.stats import binomtest
 
 from trajsig_ros.evaluation.scores import interval, refusal_curve, scores_of, wilson_interval
 from trajsig_ros.evaluation.trials import Prediction, Trial
+from trajsig_ros.reasons import Reason
 
 PREDICTIONS = [
     Prediction(0, 0, "a", True, "a", "a", 0.9, "", 0.001),
     Prediction(0, 1, "a", True, "b", "b", 0.8, "", 0.001),
-    Prediction(0, 2, "b", True, "b", None, 0.8, "ambiguous: a tie", 0.001),
+    Prediction(0, 2, "b", True, "b", None, 0.8, Reason.AMBIGUOUS.because("a tie"), 0.001),
     Prediction(0, 3, "b", True, None, None, 0.0, "invalid: still", 0.001),
     Prediction(0, 4, "c", False, "a", "a", 0.7, "", 0.001),
 ]

@@ -12,8 +12,8 @@ _numbers = itertools.count()
 
 @pytest.fixture(scope="session")
 def session():
-    from trajsig_ros.nodes.environment import carry_large_images, keep_to_this_machine
-    from trajsig_ros.nodes.running import ros_session
+    from trajsig_ros.nodes.support.environment import carry_large_images, keep_to_this_machine
+    from trajsig_ros.nodes.support.running import ros_session
 
     keep_to_this_machine()
     carry_large_images()

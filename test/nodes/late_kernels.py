@@ -13,7 +13,7 @@ from streams import drawn
 from trajsig_ros import msg, srv
 from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import scene_messages, topics_of
-from trajsig_ros.nodes.running import ros_session
+from trajsig_ros.nodes.support.running import ros_session
 from trajsig_ros.settings.topics import topic_settings
 
 

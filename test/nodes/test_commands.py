@@ -8,11 +8,12 @@ from geometry_msgs.msg import PointStamped, Twist
 from ros_robot import STARTUP, executable
 from streams import CENTRE, drawn, rest
 
-from trajsig_ros.datasets.bag_writing import message_types, write_bag
+from trajsig_ros.bags.types import message_types
+from trajsig_ros.datasets.bag_writing import write_bag
 from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import START, point_messages, scene_messages
-from trajsig_ros.nodes.environment import keep_to_this_machine
-from trajsig_ros.nodes.subscriptions import type_named
+from trajsig_ros.nodes.support.environment import keep_to_this_machine
+from trajsig_ros.nodes.support.subscriptions import type_named
 
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 

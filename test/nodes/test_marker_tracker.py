@@ -8,7 +8,7 @@ from sensor_msgs.msg import CameraInfo, Image
 from streams import CENTRE, drawn, line, rest
 
 from trajsig_ros import srv
-from trajsig_ros.datasets.bag_writing import cdr_from
+from trajsig_ros.bags.types import cdr_from
 from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import (
     START,

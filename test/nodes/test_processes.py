@@ -19,8 +19,8 @@ from trajsig_ros.datasets.scene_messages import START, point_messages, scene_mes
 from trajsig_ros.nodes.descriptor import Descriptor
 from trajsig_ros.nodes.trajectory_buffer import TrajectoryBuffer
 from trajsig_ros.pipeline.replay import gestures_in
-from trajsig_ros.pipeline.stamps import nanoseconds_of
 from trajsig_ros.settings.topics import topic_settings
+from trajsig_ros.sources.stamps import nanoseconds_of
 
 AFTER_TRACKER = ("trajectory_buffer", "descriptor", "recognizer")
 
@@ -77,7 +77,7 @@ def test_a_player_started_with_the_nodes_loses_none_of_its_bag(robot, tmp_path):
 def test_a_shutdown_that_hangs_is_cut_short(robot):
     program = """
 import time, rclpy.node
-from trajsig_ros.nodes import running
+from trajsig_ros.nodes.support import running
 
 class Stuck(rclpy.node.Node):
     def destroy_node(self):
@@ -94,7 +94,7 @@ with running.ros_session() as session:
 def test_a_background_job_ends_on_a_signal_between_spins(robot, number):
     program = f"""
 import signal
-from trajsig_ros.nodes.running import run_node
+from trajsig_ros.nodes.support.running import run_node
 
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 raise SystemExit(run_node(lambda: signal.raise_signal({number:d})))

@@ -10,7 +10,7 @@ from streams import CENTRE, OPTICAL, START, drawn, rest, stamps_for, z_up
 
 from trajsig_ros import msg
 from trajsig_ros.errors import InputError
-from trajsig_ros.nodes.messages import header_from, point_from
+from trajsig_ros.nodes.support.messages import header_from, point_from
 from trajsig_ros.nodes.trajectory_buffer import TrajectoryBuffer
 
 HAS_TF = importlib.util.find_spec("tf2_ros") is not None

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from sensor_msgs.msg import Image
 
+from trajsig_ros.camera.images import depth_from, picture_from
+from trajsig_ros.camera.pairing import Pairer, PairingWatch
 from trajsig_ros.errors import InputError
-from trajsig_ros.nodes import upstream
-from trajsig_ros.nodes.messages import header_from
-from trajsig_ros.pipeline.pairing import Pairer, PairingWatch
-from trajsig_ros.pipeline.stamps import stamp_of
-from trajsig_ros.tracking.images import depth_from, picture_from
+from trajsig_ros.nodes.support import upstream
+from trajsig_ros.nodes.support.messages import header_from
+from trajsig_ros.sources.stamps import stamp_of
 
 PERIOD = 33_333_333
 

@@ -2,20 +2,21 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from streams import CENTRE, START, drawn, line, rest, sightings, stamps_for
+from streams import CENTRE, START, drawn, line, observations, rest, stamps_for
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.buffer import Buffer
 from trajsig_ros.pipeline.channels import Wrench
 from trajsig_ros.pipeline.events import Kind, Sample
-from trajsig_ros.pipeline.observation import Sighting
 from trajsig_ros.pipeline.replay import strokes_in
+from trajsig_ros.settings.config import Config
+from trajsig_ros.sources.observation import PointObservation
 
 RIGHT, DOWN = np.array([0.3, 0, 0]), np.array([0, 0.3, 0])
 
 
 def cut(points, rate=30, **settings):
-    return list(strokes_in(sightings(points, rate), settings))
+    return list(strokes_in(observations(points, rate), Config.of(settings)))
 
 
 def corner(hesitation=0.0, rate=30):
@@ -80,8 +81,8 @@ def test_outliers_are_dropped(length, at):
 def test_a_jump_to_a_bystander_spoils_the_stroke_and_silences_the_stream():
     points = corner()
     points[45:] += [0.5, 0, 0]
-    buffer = Buffer({})
-    out = [item for seen in sightings(points) for item in buffer.push(seen)]
+    buffer = Buffer(Config())
+    out = [item for seen in observations(points) for item in buffer.push(seen)]
     (stroke,) = [item for item in out if not isinstance(item, Sample)]
     assert stroke.fault.startswith("jump")
     (discard,) = [i for i, item in enumerate(out) if getattr(item, "kind", 0) == Kind.DISCARD]
@@ -105,7 +106,7 @@ def test_a_recording_that_ends_in_mid_stroke_is_flushed():
 
 
 def test_the_second_pass_of_a_loop_equals_the_first():
-    first, second = strokes_in(sightings(drawn("3")) * 2, {})
+    first, second = strokes_in(observations(drawn("3")) * 2, Config())
     assert first.stamp == second.stamp
     assert np.array_equal(first.clean.points, second.clean.points)
 
@@ -118,9 +119,11 @@ def test_endless_motion_is_refused_in_bounded_memory():
 
 
 def test_samples_beyond_the_rate_limit_are_dropped_and_counted():
-    buffer = Buffer({})
+    buffer = Buffer(Config())
     passed = [
-        item for seen in sightings(rest(CENTRE, 0.1, 10_000), 10_000) for item in buffer.push(seen)
+        item
+        for seen in observations(rest(CENTRE, 0.1, 10_000), 10_000)
+        for item in buffer.push(seen)
     ]
     assert len(passed) == 200
     assert buffer.dropped["too_fast"] == 800
@@ -133,10 +136,10 @@ def test_millimetres_and_one_camera():
 
 @pytest.mark.parametrize("ahead", [0, 15])
 def test_a_second_hand_is_joined_at_the_first_hands_stamps(ahead):
-    first = sightings(corner())
-    second = sightings(corner(rate=60) + RIGHT, 60, marker=1, start=START + 1_000_000)
+    first = observations(corner())
+    second = observations(corner(rate=60) + RIGHT, 60, marker=1, start=START + 1_000_000)
     mixed = sorted(first + second, key=lambda one: one.stamp + one.marker * ahead * 33e6)
-    (stroke,) = strokes_in(mixed, {"marker2": "red"})
+    (stroke,) = strokes_in(mixed, Config.of({"marker2": "red"}))
     assert stroke.raw.markers == 2
     assert np.allclose(stroke.raw.points[:, 1] - stroke.raw.points[:, 0], RIGHT, atol=0.03)
 
@@ -146,16 +149,19 @@ def test_orientation_never_wraps_and_a_wrench_adds_six_channels():
     readings = []
     for stamp, angle in zip(stamps_for(angles), angles, strict=True):
         turn = np.array([0, 0, np.sin(angle / 2), np.cos(angle / 2)]) * (-1) ** len(readings[::2])
-        readings += [Sighting(stamp, "tool", 0, CENTRE, turn), Wrench(stamp, (1, 2, 3), (4, 5, 6))]
+        readings += [
+            PointObservation(stamp, "tool", 0, CENTRE, turn),
+            Wrench(stamp, (1, 2, 3), (4, 5, 6)),
+        ]
     weights = {"orientation_weight": 0.1, "force_weight": 0.01, "torque_weight": 0.1}
-    (stroke,) = strokes_in(readings, weights)
+    (stroke,) = strokes_in(readings, Config.of(weights))
     expected = [*CENTRE, 0, 0, 0.7, 0.01, 0.02, 0.03, 0.4, 0.5, 0.6]
     assert np.allclose(stroke.raw.points[-1, 0], expected, atol=0.01)
 
 
 def test_a_bad_sample_is_named_and_costs_nothing_else():
-    buffer, out = Buffer({}), []
-    for index, seen in enumerate(sightings(corner())):
+    buffer, out = Buffer(Config()), []
+    for index, seen in enumerate(observations(corner())):
         if index == 40:
             with pytest.raises(InputError, match="infinite"):
                 buffer.push(seen._replace(position=np.array([np.inf, 0, 0])))

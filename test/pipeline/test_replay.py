@@ -5,15 +5,16 @@ import functools
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
-from streams import CENTRE, OPTICAL, START, drawn, line, rest, sightings, z_up
+from streams import CENTRE, OPTICAL, START, drawn, line, observations, rest, z_up
 
 from trajsig_ros.datasets.libraries import open_library
 from trajsig_ros.datasets.starter import LABELS
 from trajsig_ros.errors import InputError
-from trajsig_ros.pipeline.observation import CameraMotion
 from trajsig_ros.pipeline.replay import gestures_in, strokes_in
 from trajsig_ros.pipeline.taught import Taught
 from trajsig_ros.recognition.library import Example, Library
+from trajsig_ros.settings.config import Config
+from trajsig_ros.sources.observation import CameraMotion
 from trajsig_ros.trajectory.stroke import stroke_from
 
 starter = functools.cache(functools.partial(open_library, "starter"))
@@ -34,19 +35,19 @@ def reasons(observations, **settings):
 @pytest.mark.parametrize("mode", ["both", "pauses", "continuous"])
 def test_each_gesture_between_pauses_fires_once(mode):
     labels = ["2", "swipe_left", "circle_clockwise", "swipe_right", "wave"]
-    assert fired(sightings(drawn(*labels)), mode=mode) == labels
+    assert fired(observations(drawn(*labels)), mode=mode) == labels
 
 
 @pytest.mark.parametrize("source", ["rgbd", "mono"])
 def test_every_starter_gesture_is_recognised(source):
-    assert [fired(sightings(drawn(label)), source=source) for label in LABELS] == [
+    assert [fired(observations(drawn(label)), source=source) for label in LABELS] == [
         [x] for x in LABELS
     ]
 
 
 @pytest.mark.parametrize("rate", [5, 15, 90])
 def test_the_frame_rate_does_not_matter(rate):
-    assert fired(sightings(drawn("circle_clockwise", rate=rate), rate)) == ["circle_clockwise"]
+    assert fired(observations(drawn("circle_clockwise", rate=rate), rate)) == ["circle_clockwise"]
 
 
 def test_a_gesture_with_its_approach_and_retreat_fires_once():
@@ -54,13 +55,13 @@ def test_a_gesture_with_its_approach_and_retreat_fires_once():
     below = np.array([0.1, 0.5, 0])
     rise, fall = line(shape[0] + below, shape[0], 0.7), line(shape[-1], shape[-1] + below, 0.7)
     assert fired(
-        sightings(np.vstack([rest(rise[0], 1), rise, shape, fall, rest(fall[-1], 1)]))
+        observations(np.vstack([rest(rise[0], 1), rise, shape, fall, rest(fall[-1], 1)]))
     ) == ["3"]
 
 
 def test_the_event_says_when_and_where():
     points = drawn("7")
-    (gesture,) = decisions(sightings(points))
+    (gesture,) = decisions(observations(points))
     assert gesture.start - START / 1e9 == pytest.approx(1.0, abs=0.3)
     assert gesture.end - START / 1e9 == pytest.approx(len(points) / 30 - 1, abs=0.3)
     assert np.allclose(gesture.start_position, points[0], atol=0.04)
@@ -71,26 +72,26 @@ def test_the_event_says_when_and_where():
 @pytest.mark.parametrize("bearing", [0, 1.5, 3.1, -2.2])
 def test_left_is_the_persons_left_on_any_side_of_the_robot(bearing):
     points = z_up(drawn("swipe_left", "swipe_up"), bearing)
-    assert fired(sightings(points, frame="base_link")) == ["swipe_left", "swipe_up"]
+    assert fired(observations(points, frame="base_link")) == ["swipe_left", "swipe_up"]
     told = {"frame_axes": "z_up", "robot_x": 4.0, "robot_y": -2.0}
-    on_map = sightings(points + np.array([4, -2, 0]), frame="map")
+    on_map = observations(points + np.array([4, -2, 0]), frame="map")
     assert fired(on_map, **told) == ["swipe_left", "swipe_up"]
 
 
 def test_a_maps_axes_are_not_guessed_at():
     with pytest.raises(InputError, match="which way the robot is"):
-        decisions(sightings(z_up(drawn("swipe_left"), 2.0), frame="map"))
+        decisions(observations(z_up(drawn("swipe_left"), 2.0), frame="map"))
 
 
 def test_a_library_in_the_sources_own_axes_needs_no_turning():
     points = z_up(drawn("5"), 2.0)
     library = Library([Example("five", stroke_from(points[30:-30]))], "source")
     for frame in ("map", "base_link"):
-        assert fired(sightings(points, frame=frame), library_for=lambda _: library) == ["five"]
+        assert fired(observations(points, frame=frame), library_for=lambda _: library) == ["five"]
 
 
 def test_what_the_cameras_own_motion_drew_is_refused():
-    seen = sightings(drawn("swipe_left"))
+    seen = observations(drawn("swipe_left"))
     panning = [CameraMotion(one.stamp, OPTICAL, 1 / 30, 0.01, 0.01) for one in seen[30:45]]
     assert reasons(sorted(panning + seen, key=lambda one: one.stamp)) == ["camera_moved"]
     trembling = [motion._replace(background_shift=0.0003) for motion in panning]
@@ -100,7 +101,7 @@ def test_what_the_cameras_own_motion_drew_is_refused():
 def test_a_stroke_that_jumps_to_a_bystander_is_refused():
     points = drawn("swipe_left")
     points[38:, 0] += 0.6
-    assert reasons(sightings(points)) == ["jump"]
+    assert reasons(observations(points)) == ["jump"]
 
 
 @pytest.mark.parametrize("label", ["3", "7", "8", "9", "wave", "0"])
@@ -108,31 +109,31 @@ def test_a_stroke_that_jumps_to_a_bystander_is_refused():
 def test_a_track_that_breaks_in_mid_gesture_fires_nothing_wrong(label, share):
     points = drawn(label)
     at = round(30 + share * (len(points) - 60))
-    assert set(fired(sightings(points[:at])) + fired(sightings(points[at:]))) <= {label}
+    assert set(fired(observations(points[:at])) + fired(observations(points[at:]))) <= {label}
 
 
 def test_only_the_chosen_labels_fire():
-    assert reasons(sightings(drawn("2", "3")), labels=["3"]) == ["disabled", ""]
+    assert reasons(observations(drawn("2", "3")), labels=["3"]) == ["disabled", ""]
 
 
 def test_gestures_fire_only_soon_after_the_wake_gesture():
     points = drawn("2", "wave", "3")
     late = drawn("5") - CENTRE + points[-1]
-    seen = sightings(np.vstack([points, rest(points[-1], 5), late]))
+    seen = observations(np.vstack([points, rest(points[-1], 5), late]))
     assert reasons(seen, wake_gesture="wave", wake_time=4) == ["asleep", "", "", "asleep"]
 
 
 def test_a_looped_recording_gives_the_same_gestures_again():
-    assert fired(sightings(drawn("2", "swipe_up")) * 2) == ["2", "swipe_up"] * 2
+    assert fired(observations(drawn("2", "swipe_up")) * 2) == ["2", "swipe_up"] * 2
 
 
 def test_an_example_taught_after_the_camera_moved_joins_the_taught_view():
-    taught = Taught(starter(), {})
+    taught = Taught(starter(), Config())
     turn = Rotation.from_rotvec([0, 0, 1.5])
     for label in "2345":
         taught.recognizer.observe(turn.apply(drawn(label, pause=0.04)))
     hook = np.vstack([line(CENTRE, CENTRE + 0.2, 1), line(CENTRE + 0.2, [0.4, 0, 1.5], 1)])
-    (stroke,) = strokes_in(sightings(turn.apply(hook), frame=""), {})
+    (stroke,) = strokes_in(observations(turn.apply(hook), frame=""), Config())
     example, _, _ = taught.lesson("hook", stroke)
     assert np.allclose(np.ptp(example.stroke.points[:, 0], axis=0), [0.4, 0.2, 0.2], atol=0.06)
     taught.extend_to(Library([*taught.library.examples, example]))
@@ -140,12 +141,12 @@ def test_an_example_taught_after_the_camera_moved_joins_the_taught_view():
 
 
 def test_the_view_passes_to_a_changed_library_but_not_to_another_one():
-    taught = Taught(starter(), {})
+    taught = Taught(starter(), Config())
     for label in "2345":
         taught.recognizer.observe(Rotation.from_rotvec([0, 0, 1.5]).apply(drawn(label, pause=0.04)))
     examples = taught.library.examples
     another = [Example("two", stroke_from(drawn("2")))]
     for kept, moved in ((examples[9:], True), ([*another, *examples], True), (another, False)):
-        successor = Taught(Library(kept), {})
+        successor = Taught(Library(kept), Config())
         successor.succeed(taught)
         assert successor.recognizer.moved == moved

@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from trajsig_ros.errors import InputError
-from trajsig_ros.recognition import library_format, library_storage
 from trajsig_ros.recognition.library import Example, LibraryFile
+from trajsig_ros.recognition.library import format as library_format
+from trajsig_ros.recognition.library import storage as library_storage
 from trajsig_ros.trajectory.stroke import stroke_from
 
 VERSION_1 = Path(__file__).with_name("library_version_1.jsonl")

@@ -9,11 +9,12 @@ from trajsig_ros.cli import files
 from trajsig_ros.cli.options import chosen_settings
 from trajsig_ros.errors import InputError
 from trajsig_ros.evaluation.findings import printable
-from trajsig_ros.settings.groups import RECOGNIZER, only
+from trajsig_ros.reasons import Reason
+from trajsig_ros.settings.groups import RECOGNIZER
 
 if TYPE_CHECKING:
-    from trajsig_ros.datasets.recording import Recording
     from trajsig_ros.recognition import Recognizer, Result
+    from trajsig_ros.trajectory.recording import Recording
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     @functools.cache
     def recognizer_for(flat: bool) -> "Recognizer":
         return (open_library(STARTER, 2) if flat else library).recognizer(
-            **only(settings, RECOGNIZER)
+            **settings.values(RECOGNIZER)
         )
 
     reader = files.reader_for(args, settings)
@@ -47,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
             reader.problems.append(str(error))
             continue
         print(_json(recording, result) if args.json else _sentence(recording, result), flush=True)
-        if result.reason.startswith("invalid"):
+        if result.reason_code == Reason.INVALID:
             reader.problems.append(f"{recording.source}: {result.reason}")
     files.warn_all(reader.problems)
     return int(bool(reader.problems))

@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     require_ros()
     from trajsig_ros.datasets.starter import LABELS
-    from trajsig_ros.nodes.demo import show
+    from trajsig_ros.nodes.clients.demo import show
 
     drawn = args.labels or list(LABELS)
     if unknown := [label for label in drawn if label not in LABELS]:

@@ -2,12 +2,14 @@
 
 import argparse
 import shlex
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from trajsig_ros.cli.options import add_settings, chosen_settings, tell
 from trajsig_ros.cli.ros import positive, require_ros
 from trajsig_ros.errors import InputError
+from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import NODES
 from trajsig_ros.settings.topics import topic_settings
 from trajsig_ros.settings.tracking import TrackingSettings
@@ -45,13 +47,13 @@ def run(args: argparse.Namespace) -> int:
     return int(bool(findings.wrong))
 
 
-def _options(values: dict[str, Any]) -> list[str]:
+def _options(values: Mapping[str, object]) -> list[str]:
     pairs = ((f"--{name.replace('_', '-')}", str(value)) for name, value in values.items() if value)
     return [word for pair in pairs for word in pair]
 
 
-def _of_bag(args: argparse.Namespace, settings: dict[str, Any]) -> tuple["Findings", list[str]]:
-    from trajsig_ros.datasets.bags import Bag
+def _of_bag(args: argparse.Namespace, settings: Config) -> tuple["Findings", list[str]]:
+    from trajsig_ros.bags.reading import Bag
     from trajsig_ros.datasets.checkup import checkup
     from trajsig_ros.datasets.observations import sensors_in
 
@@ -61,28 +63,30 @@ def _of_bag(args: argparse.Namespace, settings: dict[str, Any]) -> tuple["Findin
         findings = checkup(bag, sensors, settings)
     findings.wrong += dict.fromkeys(damage)
     topics = [word for topic in sensors.streams for word in ("--topic", topic)]
-    return findings, ["replay", str(args.bag), *topics, *_options(settings)]
+    return findings, ["replay", str(args.bag), *topics, *_options(settings.chosen())]
 
 
-def _of_graph(args: argparse.Namespace, settings: dict[str, Any]) -> tuple["Findings", list[str]]:
+def _of_graph(args: argparse.Namespace, settings: Config) -> tuple["Findings", list[str]]:
     require_ros()
     from trajsig_ros.datasets.checkup import Findings, checkup
-    from trajsig_ros.datasets.topics import find_sensors
-    from trajsig_ros.nodes.running import ros_session
-    from trajsig_ros.nodes.survey import Survey
+    from trajsig_ros.nodes.clients.survey import Survey
+    from trajsig_ros.nodes.support.running import ros_session
+    from trajsig_ros.sources.topics import find_sensors
 
     tell("Listening to the live graph; hold the marker in view.")
     with ros_session() as session:
         survey = Survey(session)
         try:
-            sensors = find_sensors(survey.topics, settings.get("source"), args.topic)
+            sensors = find_sensors(survey.topics, settings.tracking.source, args.topic)
         except InputError as error:
             advice = "start the camera's driver, in the same ROS_DOMAIN_ID as this command"
             findings, command = Findings([], [f"{error}; {advice}"]), []
         else:
             survey.capture(sensors.topics, args.seconds)
             findings = checkup(survey, sensors, settings)
-            values = settings | topic_settings(sensors.source, sensors.streams, sensors.infos)
+            values = settings.chosen() | topic_settings(
+                sensors.source, sensors.streams, sensors.infos
+            )
             command = ["run", *_options(values)]
         _add_nodes(survey.states(), findings)
     return findings, command

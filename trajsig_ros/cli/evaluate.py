@@ -37,12 +37,12 @@ def run(args: argparse.Namespace) -> int:
     from trajsig_ros.datasets.libraries import open_library
     from trajsig_ros.datasets.teaching import in_axes, library_axes
     from trajsig_ros.evaluation.evaluate import dataset_from, evaluate
-    from trajsig_ros.evaluation.report import write_report
+    from trajsig_ros.evaluation.report.page import write_report
     from trajsig_ros.evaluation.variants import variants_from
     from trajsig_ros.recognition.library import Library
 
     settings = chosen_settings(args)
-    evaluation, variants = EvaluationSettings.pick(settings), variants_from(args.compare, settings)
+    evaluation, variants = settings.evaluation, variants_from(args.compare, settings)
     reader = files.reader_for(args, settings)
     try:
         recordings = list(reader.read(map(Path, args.dataset)))
@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
         "dataset": ", ".join(Path(name).resolve().name for name in args.dataset),
         "summary": dataset.summary,
         "skipped": reader.problems,
-        "settings": {"seed": evaluation.seed, **settings},
+        "settings": {"seed": evaluation.seed, **settings.chosen()},
     }
     files.warn(f"Wrote {write_report(folder, findings, about)}, results.json and predictions.csv")
     return 0

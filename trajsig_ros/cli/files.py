@@ -5,10 +5,11 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from trajsig_ros.cli.options import add_settings, tell
 from trajsig_ros.evaluation.findings import printable
+from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.fields import Settings
 from trajsig_ros.settings.groups import BUFFER, RECOGNIZER
 from trajsig_ros.settings.reading import ReadingSettings
@@ -16,7 +17,7 @@ from trajsig_ros.settings.tracking import TrackingSettings
 
 if TYPE_CHECKING:
     from trajsig_ros.datasets.reader import Reader
-    from trajsig_ros.datasets.recording import Recording
+    from trajsig_ros.trajectory.recording import Recording
 
 FILES_HELP = "tables, .npy, .npz, Auslan files, bags, videos, manifests, or folders of them"
 
@@ -39,10 +40,10 @@ def add_reading(parser: argparse.ArgumentParser, *more: type[Settings]) -> None:
     add_settings(parser, *more, ReadingSettings, *RECOGNIZER, TrackingSettings, *BUFFER)
 
 
-def reader_for(args: argparse.Namespace, settings: Mapping[str, Any]) -> "Reader":
+def reader_for(args: argparse.Namespace, settings: Config) -> "Reader":
     from trajsig_ros.datasets.reader import Reader
 
-    streams = settings.get("protocol") == "streams"
+    streams = settings.evaluation.protocol == "streams"
     return Reader(settings, topics=args.topic, streams=streams, report=warn)
 
 

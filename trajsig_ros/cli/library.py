@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _list(args: argparse.Namespace) -> None:
     """Show each gesture and how many examples it has."""
-    from trajsig_ros.recognition.library_format import shape_text
+    from trajsig_ros.recognition.library.format import shape_text
 
     library = _opened(args)
     groups = library.by_label()
@@ -88,7 +88,7 @@ def _row(label: str | None, examples: list["Example"]) -> dict[str, str]:
 
 def _check(args: argparse.Namespace) -> None:
     """Verify the file, and name examples and gestures that would be confused."""
-    from trajsig_ros.recognition.library_checks import faults_in
+    from trajsig_ros.recognition.library.checks import faults_in
 
     library = _opened(args)
     faults = faults_in(library, chosen_settings(args))
@@ -147,8 +147,8 @@ def _export(args: argparse.Namespace) -> None:
 
 def _draw(args: argparse.Namespace) -> None:
     """Draw the examples to a .png, .svg or .pdf file."""
-    from trajsig_ros.evaluation.drawing import save
-    from trajsig_ros.evaluation.library_figure import library_figure
+    from trajsig_ros.evaluation.report.drawing import save
+    from trajsig_ros.evaluation.report.library_figure import library_figure
 
     library = _chosen(args)
     _refuse_to_overwrite(args.path, args)

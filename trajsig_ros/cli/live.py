@@ -22,8 +22,8 @@ def teach_live(args: argparse.Namespace) -> int:
         raise InputError(f"--count must be at least 1, not {args.count}")
     require_ros()
     from trajsig_ros.datasets.libraries import library_file
-    from trajsig_ros.nodes.running import ros_session
-    from trajsig_ros.nodes.teacher import Teacher
+    from trajsig_ros.nodes.clients.teacher import Teacher
+    from trajsig_ros.nodes.support.running import ros_session
 
     label = None if args.negative else args.label
     with ros_session() as session:

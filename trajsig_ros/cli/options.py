@@ -2,8 +2,8 @@
 
 import argparse
 import sys
-from typing import Any
 
+from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.fields import Settings, declared_in
 
 
@@ -31,14 +31,13 @@ def add_settings(parser: argparse.ArgumentParser, *groups: type[Settings]) -> No
     parser.set_defaults(declared_settings=declared)
 
 
-def chosen_settings(args: argparse.Namespace) -> dict[str, Any]:
-    """The checked values that the user gave for this command's settings, by name."""
+def chosen_settings(args: argparse.Namespace) -> Config:
+    """The checked values that the user gave for this command's settings, and the defaults."""
     from trajsig_ros.settings.presets import read_preset
 
     given = {name: value for preset in args.config for name, value in read_preset(preset).items()}
     given |= vars(args)
-    declared = args.declared_settings
-    return {name: one.checked(name, given[name]) for name, one in declared.items() if name in given}
+    return Config.of({name: given[name] for name in args.declared_settings if name in given})
 
 
 def tell(text: str) -> None:

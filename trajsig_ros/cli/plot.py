@@ -24,8 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from trajsig_ros.datasets.libraries import library_file, open_library
     from trajsig_ros.datasets.teaching import in_axes, library_axes
-    from trajsig_ros.evaluation.drawing import format_of, save
-    from trajsig_ros.evaluation.stroke_figure import stroke_figure
+    from trajsig_ros.evaluation.report.drawing import format_of, save
+    from trajsig_ros.evaluation.report.stroke_figure import stroke_figure
     from trajsig_ros.recognition.library import Library
 
     settings = chosen_settings(args)

@@ -10,7 +10,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from trajsig_ros.pipeline.warming import compile_everything
+    from trajsig_ros.pipeline.warm_up import compile_everything
 
     tell("Compiling the kernels, which takes about a minute the first time.")
     compile_everything()

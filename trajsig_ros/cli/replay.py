@@ -10,6 +10,7 @@ from typing import Any
 from trajsig_ros.cli.options import add_settings, chosen_settings, tell
 from trajsig_ros.cli.ros import add_ros_arguments, positive, require_ros, ros_arguments
 from trajsig_ros.settings.buffer import TransformSettings
+from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import ALL
 from trajsig_ros.settings.topics import REPLAY_NAMESPACE, topic_settings
 
@@ -50,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _recognise(args: argparse.Namespace, settings: dict[str, Any]) -> None:
+def _recognise(args: argparse.Namespace, settings: Config) -> None:
     from trajsig_ros.datasets.libraries import open_library
     from trajsig_ros.datasets.observations import observations_in
     from trajsig_ros.datasets.transforms import in_fixed_frame
@@ -64,7 +65,7 @@ def _recognise(args: argparse.Namespace, settings: dict[str, Any]) -> None:
     for gesture in gestures_in(observations, library_for, settings):
         accepted += gesture.accepted
         if not gesture.accepted:
-            refused[gesture.reason.partition(":")[0]] += 1
+            refused[gesture.reason_code.word] += 1
         if gesture.accepted or args.rejected:
             print(_json(gesture) if args.json else _line(gesture), flush=True)
     causes = ", ".join(f"{count} {cause}" for cause, count in refused.most_common())
@@ -81,13 +82,13 @@ def _line(gesture: Any) -> str:
     return f"{gesture.start:.3f} to {gesture.end:.3f}  {what}"
 
 
-def _publish(args: argparse.Namespace, settings: dict[str, Any]) -> None:
+def _publish(args: argparse.Namespace, settings: Config) -> None:
     require_ros()
-    from trajsig_ros.datasets.bags import Bag
+    from trajsig_ros.bags.reading import Bag
     from trajsig_ros.datasets.observations import sensors_in
-    from trajsig_ros.nodes.environment import carry_large_images
-    from trajsig_ros.nodes.player import Player
-    from trajsig_ros.nodes.running import ros_session
+    from trajsig_ros.nodes.clients.player import Player
+    from trajsig_ros.nodes.support.environment import carry_large_images
+    from trajsig_ros.nodes.support.running import ros_session
 
     carry_large_images()
     with Bag(args.bag, tell) as bag, ros_session(ros_arguments(args)) as session:

@@ -19,15 +19,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    values = chosen_settings(args)
+    config = chosen_settings(args)
     require_ros()
     from trajsig_ros.datasets.libraries import open_library
-    from trajsig_ros.nodes.running import ros_session
-    from trajsig_ros.nodes.together import all_nodes
+    from trajsig_ros.nodes.support.compose import all_nodes
+    from trajsig_ros.nodes.support.running import ros_session
 
     if not args.new_library:
-        open_library(values.get("library"))
+        open_library(config.library.library)
     with contextlib.suppress(KeyboardInterrupt), ros_session(ros_arguments(args)) as session:
-        session.add(*all_nodes(values, args.namespace))
+        session.add(*all_nodes(config, args.namespace))
         session.spin()
     return 0

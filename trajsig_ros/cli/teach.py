@@ -2,17 +2,17 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from trajsig_ros.cli import files, live
 from trajsig_ros.cli.options import chosen_settings
 from trajsig_ros.errors import InputError
-from trajsig_ros.settings.groups import RECOGNIZER, only
+from trajsig_ros.settings.config import Config
 
 if TYPE_CHECKING:
-    from trajsig_ros.datasets.recording import Recording
+    from trajsig_ros.trajectory.recording import Recording
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,11 +57,11 @@ def run(args: argparse.Namespace) -> int:
     return live.teach_live(args) if args.live else _teach_files(args, chosen_settings(args))
 
 
-def _teach_files(args: argparse.Namespace, settings: Mapping[str, Any]) -> int:
+def _teach_files(args: argparse.Namespace, settings: Config) -> int:
     from trajsig_ros.datasets.libraries import library_file
     from trajsig_ros.datasets.teaching import in_axes, library_axes
     from trajsig_ros.recognition.library import Example, Library
-    from trajsig_ros.recognition.library_checks import advice_on
+    from trajsig_ros.recognition.library.checks import advice_on
 
     file = library_file(args.library)
     library = file.load() if file.exists() else Library()
@@ -75,7 +75,7 @@ def _teach_files(args: argparse.Namespace, settings: Mapping[str, Any]) -> int:
         axes = library_axes(library, recordings, args.axes)
         recordings = [in_axes(one, axes, args.axes, settings) for one in recordings]
         new = [(one.source, Example(one.label, one.stroke(), one.frame)) for one in recordings]
-        advice = advice_on(new, library, only(settings, RECOGNIZER))
+        advice = advice_on(new, library, settings)
         file.add((example for _, example in new), axes)
     except InputError as error:
         raise InputError(f"{error}. Nothing was taught") from error

@@ -6,10 +6,11 @@ import os
 import sys
 from collections import defaultdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from trajsig_ros.cli.options import add_settings, chosen_settings, tell
 from trajsig_ros.errors import InputError
+from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import BUFFER
 from trajsig_ros.settings.tracking import TrackingSettings
 
@@ -39,20 +40,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from trajsig_ros.datasets.track_folder import is_recording
-    from trajsig_ros.pipeline.sensing import MarkerSensor
+    from trajsig_ros.marker.sensing import MarkerSensor
 
     settings = chosen_settings(args)
-    MarkerSensor(TrackingSettings.pick(settings))  # a wrong colour is said once, not once a bag
+    MarkerSensor(settings.tracking)  # a wrong colour is said once, not once a bag
     if args.jobs < 1:
         raise InputError(f"--jobs must be at least 1, not {args.jobs}")
     is_folder = args.path.is_dir() and not is_recording(args.path)
     return (_track_folder if is_folder else _track_one)(args, settings)
 
 
-def _track_one(args: argparse.Namespace, settings: dict[str, Any]) -> int:
-    from trajsig_ros.datasets.spreadsheets import write_csv
+def _track_one(args: argparse.Namespace, settings: Config) -> int:
     from trajsig_ros.datasets.track_folder import is_recording
     from trajsig_ros.datasets.tracks import cached_observations, track_table
+    from trajsig_ros.tables.spreadsheets import write_csv
 
     output = args.output
     if output and output.is_dir():
@@ -70,7 +71,7 @@ def _track_one(args: argparse.Namespace, settings: dict[str, Any]) -> int:
     return 0
 
 
-def _track_folder(args: argparse.Namespace, settings: dict[str, Any]) -> int:
+def _track_folder(args: argparse.Namespace, settings: Config) -> int:
     from trajsig_ros.cli.files import ProgressLine
     from trajsig_ros.datasets import track_folder
 

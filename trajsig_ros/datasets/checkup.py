@@ -1,14 +1,15 @@
 """What a few seconds of a sensor show: its rates, the marker, and what is wrong."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from trajsig_ros.datasets.observations import observations_from
-from trajsig_ros.datasets.topics import Sensors
 from trajsig_ros.errors import InputError
-from trajsig_ros.pipeline.observation import CameraMotion, Sighting
+from trajsig_ros.settings.config import Config
+from trajsig_ros.sources.observation import CameraMotion, PointObservation
+from trajsig_ros.sources.topics import Sensors
 
 _SLOWEST = 12.0  # Hz; any slower, and a quick swipe has under five samples
 _OFTEN = 0.5
@@ -20,22 +21,22 @@ class Findings:
     wrong: list[str] = field(default_factory=list)
 
 
-def checkup(recording: Any, sensors: Sensors, settings: Mapping[str, Any]) -> Findings:
+def checkup(recording: Any, sensors: Sensors, settings: Config) -> Findings:
     """`recording` is a bag, or anything else with its `path` and `messages`."""
     findings = Findings([f"source {sensors.source}", *filter(None, [sensors.note])])
     _check_streams(recording.messages(sensors.streams), sensors, findings)
-    sightings = seen = moving = 0
+    observations = seen = moving = 0
     try:
         for one in observations_from(recording, sensors, settings, findings.wrong.append):
             moving += isinstance(one, CameraMotion)
-            if isinstance(one, Sighting):
-                sightings += 1
+            if isinstance(one, PointObservation):
+                observations += 1
                 seen += one.position is not None
     except InputError as error:
         findings.wrong.append(str(error))
-    if sightings and sensors.source != "points":
-        findings.found.append(f"the marker is tracked in {seen / sightings:.0%} of the frames")
-    if moving > _OFTEN * sightings:
+    if observations and sensors.source != "points":
+        findings.found.append(f"the marker is tracked in {seen / observations:.0%} of the frames")
+    if moving > _OFTEN * observations:
         findings.wrong.append(
             "the camera seems to move most of the time, so gestures will be refused; on a robot "
             "with TF, set fixed_frame"

@@ -1,25 +1,23 @@
 """Strokes out of continuous tracks, cut by the same stages as in the nodes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from trajsig_ros.datasets.recording import Recording
 from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.buffer import Buffer
 from trajsig_ros.pipeline.events import CutStroke, Kind, Sample
-from trajsig_ros.pipeline.observation import CameraMotion, Sighting
 from trajsig_ros.pipeline.replay import Observations, strokes_in
-from trajsig_ros.settings.buffer import SegmentationSettings
-from trajsig_ros.settings.groups import completed, only
+from trajsig_ros.settings.config import Config
+from trajsig_ros.sources.observation import CameraMotion, PointObservation
+from trajsig_ros.trajectory.recording import Recording
 
 
 def sensed_strokes(
     name: str,
     observations: Observations,
-    settings: Mapping[str, Any],
+    settings: Config,
     report: Callable[[str], None],
 ) -> list[Recording]:
     recordings = []
@@ -34,9 +32,9 @@ def sensed_strokes(
     return recordings
 
 
-def sensed_track(name: str, observations: Observations, settings: Mapping[str, Any]) -> Recording:
+def sensed_track(name: str, observations: Observations, settings: Config) -> Recording:
     """All samples, as the spotter would be given them."""
-    buffer = Buffer(completed(settings))
+    buffer = Buffer(settings.completed())
     readings = (one for one in observations if not isinstance(one, CameraMotion))
     outputs = (out for one in readings for out in buffer.push(one))
     samples = [out for out in outputs if isinstance(out, Sample) and out.kind == Kind.POINT]
@@ -47,17 +45,19 @@ def sensed_track(name: str, observations: Observations, settings: Mapping[str, A
     return Recording(name, points, times, frame=samples[0].frame, from_sensor=True)
 
 
-def cut_at_pauses(track: Recording, settings: Mapping[str, Any]) -> list[Recording]:
+def cut_at_pauses(track: Recording, settings: Config) -> list[Recording]:
     """The strokes of a file's track in metres; none if any of its motion is no fit stroke."""
     if track.times is None or track.points.shape[1] > 2 or track.points.shape[2] > 3:
         return []
-    sightings = (
-        Sighting(round(time * 1e9), track.frame, marker, position)
+    observations = (
+        PointObservation(round(time * 1e9), track.frame, marker, position)
         for time, point in zip(track.times.tolist(), track.points, strict=True)
         for marker, position in enumerate(point)
     )
-    cutting = only(settings, (SegmentationSettings,)) | {"two_hands": track.points.shape[1] == 2}
-    cuts = list(strokes_in(sightings, cutting))
+    cutting = Config(segmentation=settings.segmentation).changed(
+        two_hands=track.points.shape[1] == 2
+    )
+    cuts = list(strokes_in(observations, cutting))
     if any(cut.fault for cut in cuts):
         return []
     return [replace(_recording(track.source, cut), person=track.person) for cut in cuts]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from trajsig_ros.datasets import auslan, manifests
+from trajsig_ros.tables import auslan, manifests
 
 TABLES = (".csv", ".tsv", ".tab", ".txt", ".dat")
 ARRAYS = (".npy", ".npz")

@@ -8,18 +8,17 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol
 
-from trajsig_ros.datasets.bags import Bag, Report, quietly
-from trajsig_ros.datasets.topics import Sensors, find_sensors
-from trajsig_ros.datasets.video import is_video, video_frames
+from trajsig_ros.bags.reading import Bag, Report, quietly
+from trajsig_ros.camera.images import picture_of
+from trajsig_ros.camera.pairing import Pairer, PairingWatch
+from trajsig_ros.camera.video import is_video, video_frames
 from trajsig_ros.errors import InputError
+from trajsig_ros.marker.sensing import MarkerSensor
 from trajsig_ros.pipeline.channels import Wrench, wrench_from
-from trajsig_ros.pipeline.observation import Observation, Sighting, sighting_from
-from trajsig_ros.pipeline.pairing import Pairer, PairingWatch
-from trajsig_ros.pipeline.sensing import MarkerSensor
-from trajsig_ros.pipeline.stamps import StampClock, stamp_of
-from trajsig_ros.settings.buffer import ChannelSettings
-from trajsig_ros.settings.tracking import TrackingSettings
-from trajsig_ros.tracking.images import picture_of
+from trajsig_ros.settings.config import Config
+from trajsig_ros.sources.observation import Observation, PointObservation, observation_from
+from trajsig_ros.sources.stamps import StampClock, stamp_of
+from trajsig_ros.sources.topics import Sensors, find_sensors
 
 Reading = Observation | Wrench
 
@@ -36,28 +35,28 @@ class Messages(Protocol):
     def messages(self, topics: Collection[str]) -> Iterator[tuple[str, int, Any]]: ...
 
 
-def wants_wrench(settings: Mapping[str, Any]) -> bool:
-    channels = ChannelSettings.pick(settings)
+def wants_wrench(settings: Config) -> bool:
+    channels = settings.channels
     return bool(channels.force_weight or channels.torque_weight)
 
 
-def sensors_in(bag: Bag, settings: Mapping[str, Any], topics: Sequence[str] = ()) -> Sensors:
+def sensors_in(bag: Bag, settings: Config, topics: Sequence[str] = ()) -> Sensors:
     """Where several point or pose topics would do, the one with the most messages is taken."""
     busiest_first = {name: bag.topics[name] for name, _ in bag.counts.most_common()}
     try:
-        return find_sensors(busiest_first, TrackingSettings.pick(settings).source, topics)
+        return find_sensors(busiest_first, settings.tracking.source, topics)
     except InputError as error:
         raise InputError(f"{bag.path}: {error}") from error
 
 
 def observations_in(
     path: Path | str,
-    settings: Mapping[str, Any],
+    settings: Config | Mapping[str, object],
     topics: Sequence[str] = (),
     report: Report = quietly,
 ) -> Iterator[Reading]:
-    """The marker's sightings and the camera's motion. `report` hears what was chosen or skipped."""
-    path = Path(path)
+    """The positions and the camera's motion. `report` hears what was chosen or skipped."""
+    path, settings = Path(path), Config.of(settings)
     if is_video(path):
         yield from _said_if_unseen(_filmed(path, settings), settings, report)
         return
@@ -74,7 +73,7 @@ def observations_in(
 
 
 def observations_from(
-    source: Messages, sensors: Sensors, settings: Mapping[str, Any], report: Report = quietly
+    source: Messages, sensors: Sensors, settings: Config, report: Report = quietly
 ) -> Iterator[Observation]:
     if sensors.source == "points":
         return _given(source, sensors, report)
@@ -96,20 +95,20 @@ def _with_wrenches(readings: Iterator[Reading], bag: Bag, report: Report) -> Ite
 
 
 def _said_if_unseen(
-    observations: Iterator[Observation], settings: Mapping[str, Any], report: Report
+    observations: Iterator[Observation], settings: Config, report: Report
 ) -> Iterator[Observation]:
-    tracking = TrackingSettings.pick(settings)
+    tracking = settings.tracking
     unseen = dict(enumerate(filter(None, (tracking.marker, tracking.marker2))))
     for one in observations:
-        if unseen and isinstance(one, Sighting) and one.position is not None:
+        if unseen and isinstance(one, PointObservation) and one.position is not None:
             unseen.pop(one.marker, None)
         yield one
     for colour in unseen.values():
         report(f"no {colour} marker was seen; --marker chooses another colour")
 
 
-def _filmed(path: Path, settings: Mapping[str, Any]) -> Iterator[Observation]:
-    tracking = TrackingSettings.pick(settings)
+def _filmed(path: Path, settings: Config) -> Iterator[Observation]:
+    tracking = settings.tracking
     if tracking.source not in ("auto", "mono"):
         raise InputError(f"{path} is a video, which has one camera: it cannot be {tracking.source}")
     sensor = MarkerSensor(replace(tracking, source="mono"))
@@ -119,7 +118,7 @@ def _filmed(path: Path, settings: Mapping[str, Any]) -> Iterator[Observation]:
 
 def _given(source: Messages, sensors: Sensors, report: Report) -> Iterator[Observation]:
     for marker, time, message in _timed(source, sensors.streams, report):
-        yield sighting_from(message, time, marker)
+        yield observation_from(message, time, marker)
 
 
 def _timed(

@@ -1,23 +1,22 @@
 """Read strokes from whatever path a user names."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from trajsig_ros.datasets import auslan, manifests
 from trajsig_ros.datasets.folders import ARRAYS, TABLES, data_in, is_sensed
-from trajsig_ros.datasets.manifests import Listed
-from trajsig_ros.datasets.numpy_files import read_numpy
-from trajsig_ros.datasets.recording import Mark, Recording, people_in
-from trajsig_ros.datasets.tables import read_table
 from trajsig_ros.errors import InputError
-from trajsig_ros.settings.buffer import ChannelSettings, SegmentationSettings
-from trajsig_ros.settings.reading import ReadingSettings
+from trajsig_ros.settings.config import Config
+from trajsig_ros.tables import auslan, manifests
+from trajsig_ros.tables.manifests import Listed
+from trajsig_ros.tables.numpy_files import read_numpy
+from trajsig_ros.tables.strokes import read_table
+from trajsig_ros.trajectory.recording import Mark, Recording, people_in
 
 if TYPE_CHECKING:
     from trajsig_ros.pipeline.replay import Observations
@@ -34,16 +33,16 @@ class Reader:
 
     def __init__(
         self,
-        settings: Mapping[str, Any],
+        settings: Config,
         *,
         topics: Sequence[str] = (),
         streams: bool = False,
         report: Callable[[str], None] = lambda text: None,
     ) -> None:
         self._settings, self._topics, self._streams = settings, topics, streams
-        self._reading = ReadingSettings.pick(settings)
-        self._channels = ChannelSettings.pick(settings)
-        self._pause = SegmentationSettings.pick(settings).pause
+        self._reading = settings.reading
+        self._channels = settings.channels
+        self._pause = settings.segmentation.pause
         self._report = report
         self._noted: set[str] = set()
         self.problems: list[str] = []

@@ -8,9 +8,9 @@ from itertools import groupby
 
 import numpy as np
 
-from trajsig_ros.datasets.recording import Recording
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array
+from trajsig_ros.trajectory.recording import Recording
 from trajsig_ros.trajectory.resampling import arc_lengths, by_arc_length
 
 _ARC = 0.055  # the most that one sweep of the arm strays from a parabola, as a share of its length

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from trajsig_ros.tracking.colour import colour_from
+from trajsig_ros.marker.colour import colour_from
 from trajsig_ros.trajectory.arrays import Array
 
 _FOCAL = 525 / 640  # image widths, as a Kinect's

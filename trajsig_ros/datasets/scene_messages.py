@@ -6,10 +6,10 @@ from typing import Any
 import cv2
 import numpy as np
 
-from trajsig_ros.datasets.bag_writing import message_types
+from trajsig_ros.bags.types import message_types
 from trajsig_ros.datasets.scene import Scene
-from trajsig_ros.datasets.topics import Sensors
-from trajsig_ros.pipeline.stamps import SECOND
+from trajsig_ros.sources.stamps import SECOND
+from trajsig_ros.sources.topics import Sensors
 from trajsig_ros.trajectory.arrays import Array
 
 FRAME = "camera_optical_frame"

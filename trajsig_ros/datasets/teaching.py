@@ -1,16 +1,15 @@
 """From recordings to a library's examples, and back to a table."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from trajsig_ros.datasets.recording import Recording
-from trajsig_ros.datasets.spreadsheets import write_csv
 from trajsig_ros.errors import InputError
 from trajsig_ros.recognition.library import Example, Library
-from trajsig_ros.settings.buffer import AxesSettings
+from trajsig_ros.settings.config import Config
+from trajsig_ros.tables.spreadsheets import write_csv
 from trajsig_ros.trajectory.orientation import turned_points, view_of
+from trajsig_ros.trajectory.recording import Recording
 
 
 def library_axes(library: Library, recordings: Sequence[Recording], axes: str | None) -> str:
@@ -22,15 +21,13 @@ def library_axes(library: Library, recordings: Sequence[Recording], axes: str | 
     return "optical" if all(recording.from_sensor for recording in recordings) else "source"
 
 
-def in_axes(
-    recording: Recording, target: str, axes: str | None, settings: Mapping[str, Any]
-) -> Recording:
+def in_axes(recording: Recording, target: str, axes: str | None, settings: Config) -> Recording:
     """The recording turned for a library in `target` axes, just as the nodes would turn it."""
     if target == "source" or axes == "source" or not len(recording.points):
         return recording
     stated = {"frame_axes": axes.replace("-", "_")} if axes else {}
     centre = recording.points.mean(axis=(0, 1))
-    view = view_of(centre, recording.frame, AxesSettings.pick({**settings, **stated}))
+    view = view_of(centre, recording.frame, settings.changed(**stated).axes)
     if view is None:
         raise InputError(
             f"{recording.source}: the frame {recording.frame!r} does not say which way the robot "

@@ -8,18 +8,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cv2
 
-from trajsig_ros.datasets import manifests
-from trajsig_ros.datasets.bags import is_bag
+from trajsig_ros.bags.reading import is_bag
+from trajsig_ros.camera.video import is_video
 from trajsig_ros.datasets.cutting import sensed_strokes
 from trajsig_ros.datasets.repetitions import repetitions_in
-from trajsig_ros.datasets.spreadsheets import write_csv
 from trajsig_ros.datasets.tracks import cached_observations, track_table
-from trajsig_ros.datasets.video import is_video
 from trajsig_ros.errors import InputError
+from trajsig_ros.settings.config import Config
+from trajsig_ros.tables import manifests
+from trajsig_ros.tables.spreadsheets import write_csv
 
 TRACKS = "tracks"
 _DRAFT = "manifest.draft.csv"
@@ -60,7 +61,7 @@ def recordings_under(folder: Path, seen: frozenset[Path] = frozenset()) -> Itera
 
 
 def tracked_all(
-    tables: Mapping[Path, Path], settings: Mapping[str, Any], topics: Sequence[str], jobs: int
+    tables: Mapping[Path, Path], settings: Config, topics: Sequence[str], jobs: int
 ) -> Iterator[Outcome]:
     """Write each recording's track to its table, and yield the outcomes as they come."""
     if min(jobs, len(tables)) == 1:
@@ -108,9 +109,7 @@ def _start_worker() -> None:
     cv2.setNumThreads(1)
 
 
-def _tracked(
-    path: Path, table: Path, settings: Mapping[str, Any], topics: Sequence[str]
-) -> Outcome:
+def _tracked(path: Path, table: Path, settings: Config, topics: Sequence[str]) -> Outcome:
     notes: list[str] = []
     try:
         readings = cached_observations(path, settings, topics, notes.append)

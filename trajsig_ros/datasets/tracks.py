@@ -4,21 +4,20 @@ import hashlib
 import json
 import os
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from trajsig_ros.datasets.bags import Report, quietly, storage_files
+from trajsig_ros.bags.reading import Report, quietly, storage_files
 from trajsig_ros.datasets.libraries import library_file
 from trajsig_ros.datasets.observations import Reading, observations_in, wants_wrench
 from trajsig_ros.pipeline.channels import Wrench
-from trajsig_ros.pipeline.observation import CameraMotion, Sighting
-from trajsig_ros.pipeline.stamps import SECOND
-from trajsig_ros.settings.tracking import TrackingSettings
+from trajsig_ros.settings.config import Config
+from trajsig_ros.sources.observation import CameraMotion, PointObservation
+from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.trajectory.arrays import Array
 
 _MOTION, _WRENCH = -1, -2  # a row's kind is otherwise the number of its marker
@@ -26,10 +25,10 @@ _ROW = np.dtype([("stamp", "i8"), ("kind", "i1"), ("frame", "i4"), ("values", "f
 
 
 def cached_observations(
-    path: Path, settings: Mapping[str, Any], topics: Sequence[str] = (), report: Report = quietly
+    path: Path, settings: Config, topics: Sequence[str] = (), report: Report = quietly
 ) -> list[Reading]:
     """As `observations_in`, but at once if nothing that decides the result has changed."""
-    asked = [str(path.resolve()), asdict(TrackingSettings.pick(settings)), list(topics)]
+    asked = [str(path.resolve()), asdict(settings.tracking), list(topics)]
     name = hashlib.sha256(json.dumps([*asked, wants_wrench(settings)]).encode()).hexdigest()
     entry = library_file(None).path.parent / "tracks" / f"{name[:32]}.npz"  # under ROS_HOME
     state = _state_of(path)
@@ -61,7 +60,7 @@ def track_table(readings: Iterable[Reading]) -> tuple[list[str], list[list[objec
     """A header, and a row for each moment at which a marker was seen."""
     moments: list[tuple[int, dict[int, Array]]] = []
     for one in readings:
-        if isinstance(one, Sighting) and one.position is not None:
+        if isinstance(one, PointObservation) and one.position is not None:
             if not moments or moments[-1][0] != one.stamp:
                 moments.append((one.stamp, {}))
             moments[-1][1][one.marker] = one.position
@@ -85,7 +84,8 @@ def _code_version() -> str:
     """An upgrade may track differently, so it must not be served the old tracks."""
     package = Path(__file__).parents[1]
     sources = [
-        sorted((package / part).glob("*.py")) for part in ("tracking", "pipeline", "datasets")
+        sorted((package / part).glob("*.py"))
+        for part in ("camera", "marker", "hands", "sources", "bags", "datasets")
     ]
     return hashlib.sha256(b"".join(f.read_bytes() for part in sources for f in part)).hexdigest()
 
@@ -107,7 +107,7 @@ def _row(one: Reading, frames: dict[str, int]) -> tuple[int, int, int, list[floa
     if isinstance(one, Wrench):
         kind, frame, values = _WRENCH, "", [*one.force, *one.torque]
     elif isinstance(one, CameraMotion):
-        kind, frame, values = _MOTION, one.frame, list(one[2:])
+        kind, frame, values = _MOTION, one.frame, list(one[2:5])
     else:
         parts = [part for part in (one.position, one.orientation) if part is not None]
         kind, frame, values = one.marker, one.frame, [x for part in parts for x in part.tolist()]
@@ -123,6 +123,6 @@ def _reading(row: tuple[int, int, int, Array], frames: list[str]) -> Reading:
     if kind == _MOTION:
         return CameraMotion(stamp, frames[frame], *values[:3].tolist())
     position = None if values[0] == np.inf else values[: 2 if values[2] == np.inf else 3]
-    return Sighting(
+    return PointObservation(
         stamp, frames[frame], kind, position, None if values[3] == np.inf else values[3:]
     )

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from trajsig_ros.datasets.bag_writing import TF_TYPE
-from trajsig_ros.datasets.bags import Bag, Report, is_bag, quietly
+from trajsig_ros.bags.reading import Bag, Report, is_bag, quietly
+from trajsig_ros.bags.transform_tree import MissingTransformError, TransformTree
+from trajsig_ros.bags.types import TF_TYPE
 from trajsig_ros.datasets.observations import Reading
-from trajsig_ros.datasets.transform_tree import MissingTransformError, TransformTree
 from trajsig_ros.errors import InputError
-from trajsig_ros.pipeline.observation import Sighting
-from trajsig_ros.pipeline.placing import NO_TRANSFORM, Pose, placed, require_depth
-from trajsig_ros.pipeline.stamps import SECOND, stamp_of
-from trajsig_ros.settings.buffer import TransformSettings
+from trajsig_ros.settings.config import Config
+from trajsig_ros.sources.observation import PointObservation
+from trajsig_ros.sources.stamps import SECOND, stamp_of
+from trajsig_ros.sources.transforms import NO_TRANSFORM, Pose, placed, require_depth
 
 _LOOK_AHEAD = 5 * SECOND  # localisers date their transforms ahead, and slow links come late
 
@@ -21,11 +21,11 @@ _LOOK_AHEAD = 5 * SECOND  # localisers date their transforms ahead, and slow lin
 def in_fixed_frame(
     readings: Iterable[Reading],
     path: Path | str,
-    settings: Mapping[str, Any],
+    settings: Config | Mapping[str, object],
     report: Report = quietly,
 ) -> Iterator[Reading]:
     """The readings of the bag at `path`, moved into `fixed_frame` if the settings name one."""
-    chosen = TransformSettings.pick(settings)
+    chosen = Config.of(settings).transforms
     if not chosen.fixed_frame:
         yield from readings
         return
@@ -35,7 +35,7 @@ def in_fixed_frame(
     with Bag(path) as bag:
         recorded = _Recorded(bag, chosen.fixed_frame)
         for one in readings:
-            if not isinstance(one, Sighting) or one.position is None:
+            if not isinstance(one, PointObservation) or one.position is None:
                 yield one
                 continue
             require_depth(flat=len(one.position) < 3)

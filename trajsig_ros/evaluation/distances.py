@@ -1,25 +1,23 @@
 """Plain distances between raw strokes, as a method measures them."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from trajsig_ros.descriptors.table import method_from
 from trajsig_ros.errors import InputError
-from trajsig_ros.settings.cleaning import CleaningSettings
-from trajsig_ros.settings.description import DescriptionSettings
+from trajsig_ros.settings.config import Config
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.cleaning import cleaned
 from trajsig_ros.trajectory.stroke import Stroke
 
 
 def distances_between(
-    strokes: Sequence[Stroke], templates: Sequence[Stroke], settings: Mapping[str, Any]
+    strokes: Sequence[Stroke], templates: Sequence[Stroke], settings: Config
 ) -> Array:
     """(strokes, templates) distances; infinite where the method cannot take one of the two."""
-    method = method_from(DescriptionSettings.pick(settings))
-    cleaning = CleaningSettings.pick(settings)
+    method = method_from(settings.description)
+    cleaning = settings.cleaning
 
     def described(group: Sequence[Stroke]) -> dict[int, Array]:
         descriptions = {}
@@ -38,5 +36,5 @@ def distances_between(
     return distances
 
 
-def nearest(stroke: Stroke, templates: Sequence[Stroke], settings: Mapping[str, Any]) -> int:
+def nearest(stroke: Stroke, templates: Sequence[Stroke], settings: Config) -> int:
     return int(distances_between([stroke], templates, settings).argmin())

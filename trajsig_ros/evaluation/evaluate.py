@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trajsig_ros.datasets.recording import Recording
 from trajsig_ros.datasets.repetitions import by_track, repetitions_in
 from trajsig_ros.errors import InputError
 from trajsig_ros.evaluation.findings import Findings, Progress, Variants
@@ -14,8 +13,9 @@ from trajsig_ros.evaluation.splits import Split
 from trajsig_ros.evaluation.stream_trials import evaluate_streams
 from trajsig_ros.evaluation.strokes import evaluate_strokes
 from trajsig_ros.recognition.library import Example, Library
-from trajsig_ros.recognition.library_format import shape_text
+from trajsig_ros.recognition.library.format import shape_text
 from trajsig_ros.settings.evaluation import EvaluationSettings
+from trajsig_ros.trajectory.recording import Recording
 
 
 @dataclass(frozen=True)

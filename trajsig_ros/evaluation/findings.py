@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from trajsig_ros.settings.config import Config
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Variants = Mapping[str, Mapping[str, Any]]  # the settings of each method compared, by its name
+Variants = Mapping[str, Config]  # the settings of each method compared, by its name
 Progress = Callable[[str, int, int], None]  # what is being done, steps done, steps in all
 
 

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from trajsig_ros.datasets.recording import Recording
 from trajsig_ros.errors import InputError
-from trajsig_ros.evaluation.charts import bar_chart
 from trajsig_ros.evaluation.clustering import separated_pairs
 from trajsig_ros.evaluation.distances import distances_between
 from trajsig_ros.evaluation.findings import Findings, Progress, Section, Variants, percent
 from trajsig_ros.evaluation.protocols import some_of
+from trajsig_ros.evaluation.report.charts import bar_chart
 from trajsig_ros.settings.evaluation import EvaluationSettings
 from trajsig_ros.trajectory.arrays import Array
+from trajsig_ros.trajectory.recording import Recording
 
 PAPERS_SIGNS = (
     "Norway",
@@ -60,7 +60,7 @@ def evaluate_pairs(
         scores.append(
             {
                 "method": name,
-                "settings": dict(values),
+                "settings": values.chosen(),
                 "separated": float(np.mean(shares)),
                 "separated_by_round": shares,
             }

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from trajsig_ros.evaluation.trials import Prediction, Trial
+from trajsig_ros.reasons import code_of
 from trajsig_ros.trajectory.arrays import Array
 
 _Z = 1.96  # 95 %
@@ -71,7 +72,7 @@ def scores_of(trial: Trial, people: Sequence[str]) -> dict[str, Any]:
         "classify_ms_p95": float(np.quantile(milliseconds, 0.95)),
         "accuracy_by_class": _shares_by([p.truth for p in known], first),
         "accuracy_by_person": _shares_by(persons, first),
-        "refusals": Counter(p.reason.partition(":")[0] for p in trial.predictions if p.reason),
+        "refusals": Counter(code_of(p.reason).word for p in trial.predictions if p.reason),
         "confusion": [
             {"truth": truth, "answer": answer, "count": count}
             for (truth, answer), count in confusion.most_common()

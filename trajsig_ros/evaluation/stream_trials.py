@@ -9,18 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from trajsig_ros.datasets.recording import Recording
 from trajsig_ros.errors import InputError
-from trajsig_ros.evaluation import charts
 from trajsig_ros.evaluation.findings import Findings, Progress, Section, Variants
 from trajsig_ros.evaluation.protocols import SHOTS, amount_of
+from trajsig_ros.evaluation.report import charts
 from trajsig_ros.evaluation.splits import few_shot
 from trajsig_ros.evaluation.streams import StreamScore, score_stream
 from trajsig_ros.recognition import Spotter
 from trajsig_ros.recognition.library import Example, Library
+from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.evaluation import EvaluationSettings
-from trajsig_ros.settings.groups import RECOGNIZER, only
+from trajsig_ros.settings.groups import RECOGNIZER
 from trajsig_ros.settings.spotting import SpottingSettings
+from trajsig_ros.trajectory.recording import Recording
 
 _COLUMNS = ("method", "source", "person", "outcome", "label", "start", "end", "delay")
 _HEADINGS = {
@@ -51,7 +52,7 @@ def evaluate_streams(
             rows += [(name, stream.source, stream.person, *row) for row in _events(score)]
             progress(name, len(each), len(streams))
         figures = _figures(sum(each.values(), StreamScore()), time.process_time() - began)
-        scores.append({"method": name, "settings": dict(values), **figures})
+        scores.append({"method": name, "settings": values.chosen(), **figures})
         text = f"Each gesture and false alarm, in up to {charts.MOST_STREAMS} streams."
         timelines.append(Section(f"Events: {name}", text, partial(charts.timeline_chart, each)))
     overview = Section(
@@ -91,15 +92,13 @@ def _taught(
     return f"{amount_of(shots)} from {origin}", trials
 
 
-def _scored(
-    trials: Sequence[tuple[Recording, Library]], settings: Mapping[str, Any]
-) -> Iterator[StreamScore]:
+def _scored(trials: Sequence[tuple[Recording, Library]], settings: Config) -> Iterator[StreamScore]:
     recognizer, taught = None, None
     for stream, library in trials:
         if recognizer is None or library is not taught:
-            recognizer, taught = library.recognizer(**only(settings, RECOGNIZER)), library
+            recognizer, taught = library.recognizer(**settings.values(RECOGNIZER)), library
         recognizer.reset_view()
-        spotter = Spotter(recognizer, **only(settings, (SpottingSettings,)))
+        spotter = Spotter(recognizer, **settings.values((SpottingSettings,)))
         assert stream.times is not None
         yield score_stream(spotter, stream.points, stream.times, stream.marks, stream.spoiled)
 

@@ -6,16 +6,17 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from trajsig_ros.datasets.recording import Recording
-from trajsig_ros.evaluation import charts
 from trajsig_ros.evaluation.distances import nearest
-from trajsig_ros.evaluation.drawing import Cell, flattened, plain, stroke_sheet
 from trajsig_ros.evaluation.findings import Findings, Progress, Section, Variants, percent
 from trajsig_ros.evaluation.protocols import Plan
+from trajsig_ros.evaluation.report import charts
+from trajsig_ros.evaluation.report.drawing import Cell, flattened, plain, stroke_sheet
 from trajsig_ros.evaluation.scores import scores_of
 from trajsig_ros.evaluation.trials import Prediction, run_trial, taught_in
+from trajsig_ros.reasons import code_of
 from trajsig_ros.recognition.library import Example
-from trajsig_ros.settings.groups import RECOGNIZER, only
+from trajsig_ros.settings.config import Config
+from trajsig_ros.trajectory.recording import Recording
 
 _MISTAKES_DRAWN = 8
 _COLUMNS = ("method", "split", "source", "person", *Prediction._fields[2:])
@@ -35,10 +36,8 @@ def evaluate_strokes(
     scores, predictions, details = [], {}, []
     for name, settings in variants.items():
         shown = partial(progress, name)
-        trial = run_trial(
-            plan, examples, only(settings, RECOGNIZER), refusal=refusal, progress=shown
-        )
-        scores.append({"method": name, "settings": dict(settings), **scores_of(trial, people)})
+        trial = run_trial(plan, examples, settings, refusal=refusal, progress=shown)
+        scores.append({"method": name, "settings": settings.chosen(), **scores_of(trial, people)})
         predictions[name] = trial.predictions
         details += _details(name, trial.predictions, recordings, examples, plan, settings)
     rows = [
@@ -100,7 +99,7 @@ def _details(
     recordings: Sequence[Recording],
     examples: Sequence[Example],
     plan: Plan,
-    settings: Mapping[str, Any],
+    settings: Config,
 ) -> list[Section]:
     many = len({p.truth for p in predictions}) > charts.MOST_CLASSES
     confusion = Section(
@@ -120,7 +119,7 @@ def _details(
             "truth": p.truth,
             "ranked first": str(p.first),
             "confidence": f"{p.confidence:.2f}",
-            "outcome": "accepted" if p.answer else f"refused ({p.reason.partition(':')[0]})",
+            "outcome": "accepted" if p.answer else f"refused ({code_of(p.reason).word})",
         }
         for number, p in enumerate(worst, start=1)
     ]
@@ -144,7 +143,7 @@ def _mistakes_figure(
     worst: Sequence[Prediction],
     examples: Sequence[Example],
     plan: Plan,
-    settings: Mapping[str, Any],
+    settings: Config,
     optical: bool,
 ) -> Figure:
     rows: list[list[Cell]] = [[] for _ in worst[::2]]

@@ -1,15 +1,17 @@
 """Teach and test one method on every split of a plan."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from trajsig_ros.descriptors.curves import mean_template
 from trajsig_ros.errors import InputError
 from trajsig_ros.evaluation.protocols import Plan
 from trajsig_ros.recognition.library import Example, teach
 from trajsig_ros.recognition.recognizer import Recognizer
+from trajsig_ros.settings.config import Config
+from trajsig_ros.settings.groups import RECOGNIZER
 from trajsig_ros.trajectory.stroke import Stroke
 
 
@@ -47,14 +49,14 @@ def taught_in(plan: Plan, split: int, examples: Sequence[Example]) -> list[Examp
 def run_trial(
     plan: Plan,
     examples: Sequence[Example],
-    settings: Mapping[str, Any],
+    settings: Config,
     *,
     refusal: bool,
     progress: Callable[[int, int], None],
 ) -> Trial:
     """Strokes are classified, not observed, so no answer depends on the order of the tests."""
     trial, total = Trial(), sum(len(split.tests) for split in plan.splits)
-    Recognizer(**settings).prepare()  # compiling is no part of the timing
+    Recognizer(**settings.values(RECOGNIZER)).prepare()  # compiling is no part of the timing
     for number, split in enumerate(plan.splits):
         taught = taught_in(plan, number, examples)
         began = time.process_time()
@@ -77,9 +79,9 @@ def run_trial(
     return trial
 
 
-def _recognizer(taught: Sequence[Example], settings: Mapping[str, Any], trial: Trial) -> Recognizer:
+def _recognizer(taught: Sequence[Example], settings: Config, trial: Trial) -> Recognizer:
     """An example that the method cannot take is left out, which counts against the method."""
-    recognizer = Recognizer(**settings)
+    recognizer = Recognizer(**settings.values(RECOGNIZER))
     errors = []
     for example in taught:
         try:

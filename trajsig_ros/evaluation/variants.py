@@ -1,27 +1,26 @@
 """The methods to compare, from how they are written on the command line."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.evaluation.findings import Variants
-from trajsig_ros.settings.description import DescriptionSettings
+from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.fields import declared_in, refuse_unknown
-from trajsig_ros.settings.groups import RECOGNIZER, only
+from trajsig_ros.settings.groups import RECOGNIZER
 from trajsig_ros.settings.spotting import SpottingSettings
 
 GROUPS = (*RECOGNIZER, SpottingSettings)
 
 
-def variants_from(names: Sequence[str], settings: Mapping[str, Any]) -> Variants:
+def variants_from(names: Sequence[str], settings: Config) -> Variants:
     """Each name is like `signature`, `signature,form=literal` or `viewpoint=any`; or `all`."""
     declared = declared_in(GROUPS)
     every = [
         one for name in names for one in (declared["method"].choices if name == "all" else [name])
     ]
     variants = {}
-    for name in every or [DescriptionSettings.pick(settings).method]:
-        values = only(settings, GROUPS)
+    for name in every or [settings.description.method]:
+        values = settings.chosen(GROUPS)
         for part in name.split(","):
             key, _, value = part.partition("=") if "=" in part else ("method", "", part)
             key = key.strip().replace("-", "_")
@@ -30,5 +29,5 @@ def variants_from(names: Sequence[str], settings: Mapping[str, Any]) -> Variants
                 values[key] = declared[key].checked(key, value.strip())
             except InputError as error:
                 raise InputError(f"--compare {name}: {error}") from error
-        variants[name] = values
+        variants[name] = Config.of(values)
     return variants

@@ -7,8 +7,8 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
 from trajsig_ros import msg
-from trajsig_ros.nodes.stage import StageNode
-from trajsig_ros.pipeline.sensing import MarkerSensor
+from trajsig_ros.marker.sensing import MarkerSensor
+from trajsig_ros.nodes.support.stage import StageNode
 
 _PERIOD = 1 / 15  # seconds; drawing every frame would cost more than tracking it
 

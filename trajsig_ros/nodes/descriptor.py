@@ -1,24 +1,20 @@
 """The descriptor node: finished strokes in, their descriptions out."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from trajsig_ros import msg
 from trajsig_ros.errors import InputError
-from trajsig_ros.nodes.messages import (
+from trajsig_ros.nodes.support.messages import (
     EVENT_DEPTH,
     descriptor_message,
     stroke_from_message,
     trajectory_message,
 )
-from trajsig_ros.nodes.running import run_node
-from trajsig_ros.nodes.stage import StageNode
+from trajsig_ros.nodes.support.running import run_node
+from trajsig_ros.nodes.support.stage import StageNode
 from trajsig_ros.pipeline.description import Describer
 from trajsig_ros.pipeline.events import CutStroke
-from trajsig_ros.pipeline.warming import practice_stroke
-from trajsig_ros.settings.buffer import AxesSettings
-from trajsig_ros.settings.cleaning import CleaningSettings
-from trajsig_ros.settings.description import DescriptionSettings
+from trajsig_ros.pipeline.warm_up import practice_stroke
+from trajsig_ros.reasons import Reason
+from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.topics import NAMESPACE
 from trajsig_ros.trajectory.cleaning import cleaned
 
@@ -26,11 +22,11 @@ from trajsig_ros.trajectory.cleaning import cleaned
 class Descriptor(StageNode):
     NAME = "descriptor"
 
-    def __init__(self, values: Mapping[str, Any] | None = None, namespace: str = NAMESPACE) -> None:
-        super().__init__(values, namespace)
-        self._cleaning = CleaningSettings.pick(self.values)
-        self._axes = AxesSettings.pick(self.values)
-        self._describer = Describer(DescriptionSettings.pick(self.values))
+    def __init__(self, config: Config | None = None, namespace: str = NAMESPACE) -> None:
+        super().__init__(config, namespace)
+        self._cleaning = self.config.cleaning
+        self._axes = self.config.axes
+        self._describer = Describer(self.config.description)
         for raw in map(practice_stroke, (2, 3)):
             self._describer.describe(CutStroke(0, "", raw, cleaned(raw, self._cleaning), None))
         self._out = self.create_publisher(msg.Descriptor, "descriptor", EVENT_DEPTH)
@@ -49,7 +45,7 @@ class Descriptor(StageNode):
             stroke = stroke_from_message(message, self._cleaning, self._axes)
         except InputError as error:
             # The recognizer refuses it in public, where the sender can see why.
-            bare = msg.Trajectory(header=message.header, fault=f"invalid: {error}")
+            bare = msg.Trajectory(header=message.header, fault=Reason.INVALID.because(error))
             self._out.publish(descriptor_message(bare, method, None, self.now()))
             raise
         self.delay_of(stroke.end_stamp)

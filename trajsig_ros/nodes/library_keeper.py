@@ -14,7 +14,7 @@ from trajsig_ros.datasets.libraries import (
     open_library,
 )
 from trajsig_ros.errors import InputError
-from trajsig_ros.nodes.stage import StageNode
+from trajsig_ros.nodes.support.stage import StageNode
 from trajsig_ros.pipeline.taught import Taught, is_extension
 from trajsig_ros.recognition.library import Library, LibraryFile
 
@@ -29,7 +29,7 @@ class LibraryKeeper:
 
     def __init__(self, node: StageNode) -> None:
         self._node = node
-        self._name = node.values["library"]
+        self._name = node.config.library.library
         self._problem = ""
         self._flat: Taught | None = None  # the starter gestures for one camera
         if self._name == STARTER:
@@ -52,7 +52,7 @@ class LibraryKeeper:
         return self._flat if self._flat and dimension == 2 else self.taught
 
     def require_writable(self) -> None:
-        if self._node.values["read_only"]:
+        if self._node.config.library.read_only:
             raise InputError("this recognizer is read-only")
         library_file(self._name)
 
@@ -111,4 +111,4 @@ class LibraryKeeper:
         return self._file.load()
 
     def _prepared(self, library: Library) -> Taught:
-        return Taught(library, self._node.values).prepare()
+        return Taught(library, self._node.config).prepare()

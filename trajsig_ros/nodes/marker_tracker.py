@@ -2,30 +2,27 @@
 
 import functools
 import time
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from geometry_msgs.msg import PointStamped
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from trajsig_ros import msg, srv
-from trajsig_ros.datasets.topics import rectified_by_name
+from trajsig_ros.camera.pairing import PairingWatch
 from trajsig_ros.errors import InputError
+from trajsig_ros.marker.sensing import MarkerSensor
 from trajsig_ros.nodes.debug_image import DebugImage
-from trajsig_ros.nodes.messages import STREAM_DEPTH, header_from, point_from
-from trajsig_ros.nodes.running import run_node
-from trajsig_ros.nodes.stage import StageNode, drops
-from trajsig_ros.nodes.subscriptions import MatchedSubscription
-from trajsig_ros.nodes.upstream import bridge_decoder, pairer_for
-from trajsig_ros.pipeline.observation import CameraMotion, Observation
-from trajsig_ros.pipeline.pairing import PairingWatch
-from trajsig_ros.pipeline.sensing import MarkerSensor
-from trajsig_ros.pipeline.stamps import stamp_of
-from trajsig_ros.settings.nodes import CameraTopicSettings
+from trajsig_ros.nodes.support.messages import STREAM_DEPTH, header_from, point_from
+from trajsig_ros.nodes.support.running import run_node
+from trajsig_ros.nodes.support.stage import StageNode, drops
+from trajsig_ros.nodes.support.subscriptions import MatchedSubscription
+from trajsig_ros.nodes.support.upstream import bridge_decoder, pairer_for
+from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.topics import NAMESPACE
-from trajsig_ros.settings.tracking import TrackingSettings
+from trajsig_ros.sources.observation import CameraMotion, Observation
+from trajsig_ros.sources.stamps import stamp_of
+from trajsig_ros.sources.topics import rectified_by_name
 
 _DEFAULT_TOPICS = {
     "rgbd": ("color/image_raw", "depth/image_raw"),
@@ -40,10 +37,10 @@ class MarkerTracker(StageNode):
     NAME = "marker_tracker"
     LIVE = ("marker", "marker2")
 
-    def __init__(self, values: Mapping[str, Any] | None = None, namespace: str = NAMESPACE) -> None:
-        super().__init__(values, namespace)
-        self._settings = TrackingSettings.pick(self.values)
-        self._topics = CameraTopicSettings.pick(self.values)
+    def __init__(self, config: Config | None = None, namespace: str = NAMESPACE) -> None:
+        super().__init__(config, namespace)
+        self._settings = self.config.tracking
+        self._topics = self.config.camera_topics
         self._source = self._settings.camera_source
         if self._source not in _DEFAULT_TOPICS:
             raise InputError("source points needs no marker_tracker: start the other three nodes")
@@ -78,11 +75,11 @@ class MarkerTracker(StageNode):
             **drops({"missed or unpaired": self._missed, **self._sensor.dropped}),
         }
 
-    def reconfigure(self, values: dict[str, Any]) -> None:
-        MarkerSensor(TrackingSettings.pick(values))  # check both colours before changing either
+    def reconfigure(self, config: Config) -> None:
+        MarkerSensor(config.tracking)  # check both colours before changing either
         for index, name in enumerate(self.LIVE):
-            if values[name] != self.values[name]:
-                self._sensor.set_marker(index, values[name])
+            if (colour := getattr(config.tracking, name)) != getattr(self.config.tracking, name):
+                self._sensor.set_marker(index, colour)
 
     def _listen(self, index: int, name: str) -> MatchedSubscription:
         """Suffixes go on after remapping, which would otherwise miss them."""
@@ -153,9 +150,10 @@ class MarkerTracker(StageNode):
     ) -> srv.LearnMarker.Response:
         name, box = self.LIVE[request.second], (request.x, request.y, request.width, request.height)
         try:
-            self.values[name] = colour = self._sensor.learn_marker(int(request.second), box)
+            colour = self._sensor.learn_marker(int(request.second), box)
         except InputError as error:
             return srv.LearnMarker.Response(success=False, message=str(error))
+        self.config = self.config.changed(**{name: colour})
         self.set_parameters([Parameter(name, value=colour)])
         return srv.LearnMarker.Response(success=True, message=colour)
 

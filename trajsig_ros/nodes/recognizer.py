@@ -1,42 +1,40 @@
 """The recognizer node: descriptions and the sample stream in, gestures out."""
 
 import time
-from collections.abc import Mapping
-from typing import Any
 
 from std_srvs.srv import SetBool, Trigger
 
 from trajsig_ros import msg, srv
 from trajsig_ros.errors import InputError
-from trajsig_ros.nodes import messages
 from trajsig_ros.nodes.library_keeper import LibraryKeeper
-from trajsig_ros.nodes.messages import EVENT_DEPTH, STREAM_DEPTH
-from trajsig_ros.nodes.running import run_node
 from trajsig_ros.nodes.rviz import RvizMarkers
-from trajsig_ros.nodes.stage import StageNode
+from trajsig_ros.nodes.support import messages
+from trajsig_ros.nodes.support.messages import EVENT_DEPTH, STREAM_DEPTH
+from trajsig_ros.nodes.support.running import run_node
+from trajsig_ros.nodes.support.stage import StageNode
 from trajsig_ros.nodes.teaching import Teaching
 from trajsig_ros.pipeline.events import CutStroke, Gesture
-from trajsig_ros.pipeline.observation import CameraMotion
 from trajsig_ros.pipeline.ordering import InOrder
 from trajsig_ros.pipeline.recognition import Recognition
-from trajsig_ros.pipeline.stamps import nanoseconds_of, stamp_of
-from trajsig_ros.settings.buffer import AxesSettings
-from trajsig_ros.settings.cleaning import CleaningSettings
+from trajsig_ros.reasons import Reason, code_of
+from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.gate import GateSettings
 from trajsig_ros.settings.topics import NAMESPACE
+from trajsig_ros.sources.observation import CameraMotion
+from trajsig_ros.sources.stamps import nanoseconds_of, stamp_of
 
-_MUTED = "muted: recognition was muted while this was drawn"
+_MUTED = Reason.MUTED.because("recognition was muted while this was drawn")
 
 
 class Recognizer(StageNode):
     NAME = "recognizer"
     LIVE = tuple(GateSettings.declared())
 
-    def __init__(self, values: Mapping[str, Any] | None = None, namespace: str = NAMESPACE) -> None:
-        super().__init__(values, namespace)
-        self._reading = CleaningSettings.pick(self.values), AxesSettings.pick(self.values)
+    def __init__(self, config: Config | None = None, namespace: str = NAMESPACE) -> None:
+        super().__init__(config, namespace)
+        self._reading = self.config.cleaning, self.config.axes
         keeper = LibraryKeeper(self)
-        self._recognition = Recognition(keeper.taught_for, self.values)
+        self._recognition = Recognition(keeper.taught_for, self.config)
         self._order: InOrder[msg.Sample | msg.Descriptor] = InOrder()
         self._handle = self.guarded(self._on_ordered)
         self._accepted = self.create_publisher(msg.GestureResult, "gesture", EVENT_DEPTH)
@@ -56,15 +54,15 @@ class Recognizer(StageNode):
         self.announce_ready()
 
     def status(self) -> dict[str, object]:
-        holds = [reason.partition(":")[0] for reason in sorted(self._recognition.gate.holds)]
+        holds = [code_of(reason).word for reason in sorted(self._recognition.gate.holds)]
         return {
             "state": ", ".join(holds) or "listening",
             "method": self._recognition.method,
             "gestures taught": len(self._recognition.in_use().recognizer.labels),
         }
 
-    def reconfigure(self, values: dict[str, Any]) -> None:
-        self._recognition.gate.settings = GateSettings.pick(values)
+    def reconfigure(self, config: Config) -> None:
+        self._recognition.gate.settings = config.gate
 
     def _stroke_from(self, trajectory: msg.Trajectory) -> CutStroke:
         return messages.stroke_from_message(trajectory, *self._reading)
@@ -119,7 +117,7 @@ class Recognizer(StageNode):
             self._rviz.gesture(gesture)
             if gesture.accepted:
                 self.get_logger().info(f"{gesture.label!r} ({gesture.confidence:.2f})")
-            elif gesture.reason.startswith(("stale", "invalid")):
+            elif gesture.reason_code in (Reason.STALE, Reason.INVALID):
                 self.warn("refused", gesture.reason)
 
     def _classify(
@@ -142,7 +140,7 @@ class Recognizer(StageNode):
 
 
 def _invalid(trajectory: msg.Trajectory, error: InputError) -> msg.GestureResult:
-    reason = trajectory.fault or f"invalid: {error}"
+    reason = trajectory.fault or Reason.INVALID.because(error)
     return msg.GestureResult(header=trajectory.header, reason=reason, progress=1.0)
 
 

@@ -6,8 +6,8 @@ from builtin_interfaces.msg import Duration
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
-from trajsig_ros.nodes.messages import header_from, point_from
-from trajsig_ros.nodes.stage import StageNode
+from trajsig_ros.nodes.support.messages import header_from, point_from
+from trajsig_ros.nodes.support.stage import StageNode
 from trajsig_ros.pipeline.events import Gesture, Kind, Sample
 
 _TRAIL = 3_000_000_000  # nanoseconds
@@ -34,7 +34,7 @@ class RvizMarkers:
         if self._watched:
             colour = _GREEN if gesture.accepted else _RED
             text = _marker("gesture", 0, Marker.TEXT_VIEW_FACING, gesture.frame, colour)
-            text.text = gesture.label or gesture.reason.partition(":")[0]
+            text.text = gesture.label or gesture.reason_code.word
             text.pose.position = point_from(gesture.end_position)
             text.scale.z = 0.1
             self._publisher.publish(MarkerArray(markers=[text]))

@@ -9,13 +9,14 @@ from rclpy.task import Future
 from trajsig_ros import msg, srv
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.library_keeper import LibraryKeeper
-from trajsig_ros.nodes.stage import StageNode
+from trajsig_ros.nodes.support.stage import StageNode
 from trajsig_ros.pipeline.events import CutStroke
 from trajsig_ros.pipeline.recognition import Recognition
-from trajsig_ros.pipeline.stamps import began_before
-from trajsig_ros.recognition.library_format import checked_label
+from trajsig_ros.reasons import Reason
+from trajsig_ros.recognition.library.format import checked_label
+from trajsig_ros.sources.stamps import began_before
 
-_HOLD = "teaching: an example is being recorded"
+_HOLD = Reason.TEACHING.because("an example is being recorded")
 _DEFAULT_WAIT, _LONGEST_WAIT = 30.0, 600.0  # seconds
 
 

@@ -2,26 +2,29 @@
 
 import functools
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from geometry_msgs.msg import PointStamped, PoseStamped, WrenchStamped
 
 from trajsig_ros import msg
-from trajsig_ros.nodes.messages import EVENT_DEPTH, STREAM_DEPTH, sample_message, trajectory_message
-from trajsig_ros.nodes.running import run_node
-from trajsig_ros.nodes.stage import StageNode, drops
-from trajsig_ros.nodes.subscriptions import MatchedSubscription
+from trajsig_ros.nodes.support.messages import (
+    EVENT_DEPTH,
+    STREAM_DEPTH,
+    sample_message,
+    trajectory_message,
+)
+from trajsig_ros.nodes.support.running import run_node
+from trajsig_ros.nodes.support.stage import StageNode, drops
+from trajsig_ros.nodes.support.subscriptions import MatchedSubscription
 from trajsig_ros.pipeline.buffer import Buffer, Output
 from trajsig_ros.pipeline.channels import Wrench, wrench_from
 from trajsig_ros.pipeline.events import Sample
-from trajsig_ros.pipeline.observation import Sighting, sighting_from
-from trajsig_ros.pipeline.stamps import StampClock, stamp_of
-from trajsig_ros.pipeline.warming import practice_stroke
-from trajsig_ros.settings.buffer import TransformSettings
-from trajsig_ros.settings.cleaning import CleaningSettings
-from trajsig_ros.settings.nodes import PointTopicSettings
+from trajsig_ros.pipeline.warm_up import practice_stroke
+from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.topics import NAMESPACE
+from trajsig_ros.sources.observation import PointObservation, observation_from
+from trajsig_ros.sources.stamps import StampClock, stamp_of
 from trajsig_ros.trajectory.cleaning import cleaned
 
 _SILENT_PERIODS = 3  # a bag played slowly is not silent between its messages
@@ -30,19 +33,17 @@ _SILENT_PERIODS = 3  # a bag played slowly is not silent between its messages
 class TrajectoryBuffer(StageNode):
     NAME = "trajectory_buffer"
 
-    def __init__(self, values: Mapping[str, Any] | None = None, namespace: str = NAMESPACE) -> None:
-        super().__init__(values, namespace)
-        self._topics = PointTopicSettings.pick(self.values)
+    def __init__(self, config: Config | None = None, namespace: str = NAMESPACE) -> None:
+        super().__init__(config, namespace)
+        self._topics = self.config.point_topics
         # Numbering from the clock keeps the numbers rising when this node is restarted.
-        self._buffer = Buffer(self.values, first_sequence=time.time_ns())
-        cleaned(practice_stroke(3), CleaningSettings.pick(self.values))
+        self._buffer = Buffer(self.config, first_sequence=time.time_ns())
+        cleaned(practice_stroke(3), self.config.cleaning)
         self._fixed = None
-        if self.values["fixed_frame"]:
-            from trajsig_ros.nodes.transforms import FixedFrame
+        if self.config.transforms.fixed_frame:
+            from trajsig_ros.nodes.support.transforms import FixedFrame
 
-            self._fixed = FixedFrame(
-                self, TransformSettings.pick(self.values), self._topics.tf_timeout
-            )
+            self._fixed = FixedFrame(self, self.config.transforms, self._topics.tf_timeout)
         self._clocks: dict[str, StampClock] = {}
         self._heard_at = self._period = 0.0
         self._was_silent = False
@@ -92,9 +93,9 @@ class TrajectoryBuffer(StageNode):
         if stamp is None:
             return
         self.delay_of(stamp)
-        sighting = sighting_from(message, stamp, marker)
-        if sighting.position is not None:
-            self._push(self._fixed.push(sighting, now) if self._fixed else [sighting])
+        observation = observation_from(message, stamp, marker)
+        if observation.position is not None:
+            self._push(self._fixed.push(observation, now) if self._fixed else [observation])
 
     def _on_wrench(self, message: WrenchStamped) -> None:
         if (stamp := self._time_of("wrenches", message)) is not None:
@@ -111,7 +112,7 @@ class TrajectoryBuffer(StageNode):
             self._publish(self._buffer.flush())
         self._was_silent = silent
 
-    def _push(self, readings: Iterable[Sighting | Wrench]) -> None:
+    def _push(self, readings: Iterable[PointObservation | Wrench]) -> None:
         for reading in readings:
             self._publish(self._buffer.push(reading))
 

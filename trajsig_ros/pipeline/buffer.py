@@ -2,16 +2,14 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
 from trajsig_ros.pipeline.channels import Channels, Wrench
 from trajsig_ros.pipeline.events import CutStroke, Kind, Sample
-from trajsig_ros.pipeline.observation import Sighting
-from trajsig_ros.settings.buffer import AxesSettings, ChannelSettings, SegmentationSettings
-from trajsig_ros.settings.cleaning import CleaningSettings
+from trajsig_ros.reasons import Reason
+from trajsig_ros.settings.config import Config
+from trajsig_ros.sources.observation import PointObservation
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.cleaning import cleaned
 from trajsig_ros.trajectory.leaps import LeapFilter, Timed
@@ -22,7 +20,9 @@ from trajsig_ros.trajectory.stroke import Stroke
 MAX_RATE = 2000  # samples a second; any that come closer together are dropped
 
 _PLACE_LAG = 2.0  # seconds over which the person's place is averaged, so a gesture hardly moves it
-_JUMP = "jump: the position leapt further than a hand can, as if to another person's marker"
+_JUMP = Reason.JUMP.because(
+    "the position leapt further than a hand can, as if to another person's marker"
+)
 
 Output = Sample | CutStroke
 
@@ -30,11 +30,11 @@ Output = Sample | CutStroke
 class Buffer:
     """A track is a run of samples in one frame, with no long gap and no step back in time."""
 
-    def __init__(self, values: Mapping[str, Any], first_sequence: int = 1) -> None:
-        self._cutting = SegmentationSettings.pick(values)
-        self._cleaning = CleaningSettings.pick(values)
-        self._axes = AxesSettings.pick(values)
-        self.channels = Channels(ChannelSettings.pick(values), self._cutting.max_gap)
+    def __init__(self, config: Config, first_sequence: int = 1) -> None:
+        self._cutting = config.segmentation
+        self._cleaning = config.cleaning
+        self._axes = config.axes
+        self.channels = Channels(config.channels, self._cutting.max_gap)
         self._leaps = LeapFilter(self._cutting.max_jump)
         self._segmenter = Segmenter(self._cutting)
         self._sequence = itertools.count(first_sequence)
@@ -52,9 +52,13 @@ class Buffer:
     def dropped(self) -> dict[str, int]:
         return {**self._counts, "outlier": self._leaps.outliers, "alone": self.channels.unmatched}
 
-    def push(self, reading: Sighting | Wrench) -> list[Output]:
+    def push(self, reading: PointObservation | Wrench) -> list[Output]:
         out: list[Output] = []
-        if isinstance(reading, Sighting) and reading.marker == 0 and reading.position is not None:
+        if (
+            isinstance(reading, PointObservation)
+            and reading.marker == 0
+            and reading.position is not None
+        ):
             if reading.frame != self._frame:
                 out += self.flush()
             self._frame, self._observer = reading.frame, reading.observer

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trajsig_ros.errors import InputError
-from trajsig_ros.pipeline.observation import Sighting
 from trajsig_ros.settings.buffer import ChannelSettings
+from trajsig_ros.sources.observation import PointObservation
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.leaps import Timed, towards
 from trajsig_ros.trajectory.stroke import MAX_VALUE
@@ -69,7 +69,7 @@ class Channels:
         self._others: deque[Timed] = deque(maxlen=_MOST_KEPT)
         self.unmatched = 0
 
-    def push(self, reading: Sighting | Wrench) -> list[Timed]:
+    def push(self, reading: PointObservation | Wrench) -> list[Timed]:
         if isinstance(reading, Wrench):
             if not self.with_wrench:
                 return []
@@ -86,13 +86,13 @@ class Channels:
         queue.append(Timed(reading.stamp, values))
         return self._joined() if self.with_wrench or self.markers > 1 else [queue.pop()]
 
-    def _marker_values(self, sighting: Sighting, position: Array) -> list[float]:
+    def _marker_values(self, observation: PointObservation, position: Array) -> list[float]:
         settings = self._settings
         values = [settings.unit * x for x in position.tolist()[: 2 if settings.ignore_z else 3]]
         if settings.orientation_weight:
-            if sighting.orientation is None:
+            if observation.orientation is None:
                 raise InputError("orientation_weight is set, but the input has points, not poses")
-            turn = self._turning[sighting.marker].push(sighting.orientation)
+            turn = self._turning[observation.marker].push(observation.orientation)
             values += (settings.orientation_weight * turn).tolist()
         return values
 

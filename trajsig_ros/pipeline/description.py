@@ -5,6 +5,7 @@ from dataclasses import replace
 from trajsig_ros.descriptors.table import identity, method_from
 from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.events import CutStroke, Described
+from trajsig_ros.reasons import Reason
 from trajsig_ros.settings.description import DescriptionSettings
 from trajsig_ros.trajectory.orientation import turned
 
@@ -21,5 +22,7 @@ class Describer:
         try:
             description = self._method.describe(turned(stroke.clean, stroke.view))
         except InputError as error:
-            return Described(replace(stroke, fault=f"invalid: {error}"), self.identity, None)
+            return Described(
+                replace(stroke, fault=Reason.INVALID.because(error)), self.identity, None
+            )
         return Described(stroke, self.identity, description)

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from trajsig_ros.reasons import Reason, code_of
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import Stroke
 
@@ -78,6 +79,10 @@ class Gesture:
     end_position: Array
     ranking: list[tuple[str, float]] = field(default_factory=list)
     progress: float = 1.0
+
+    @property
+    def reason_code(self) -> Reason:
+        return code_of(self.reason)
 
     @property
     def accepted(self) -> bool:

@@ -4,9 +4,10 @@ from collections import deque
 from dataclasses import replace
 
 from trajsig_ros.pipeline.events import Gesture, Sample
-from trajsig_ros.pipeline.observation import CameraMotion
-from trajsig_ros.pipeline.stamps import began_before
+from trajsig_ros.reasons import Reason
 from trajsig_ros.settings.gate import GateSettings
+from trajsig_ros.sources.observation import CameraMotion
+from trajsig_ros.sources.stamps import began_before
 
 _MOTIONS_KEPT = 5000
 _CLEARING = 5e9  # nanoseconds, after which a hand that never rests is listened to again
@@ -63,12 +64,14 @@ class Gate:
         if began_before(start, self._released[0]):
             return self._released[1]
         if 0 < self.settings.max_age < age:
-            return (
-                f"stale: it is {age:.1f} s late and max_age is {self.settings.max_age:g} s; if "
+            return Reason.STALE.because(
+                f"it is {age:.1f} s late and max_age is {self.settings.max_age:g} s; if "
                 "that is not so, synchronise the clocks, or set use_sim_time for a bag"
             )
         if self._camera_drew(frame, start, end):
-            return "camera_moved: the camera moved meanwhile; set fixed_frame to allow for that"
+            return Reason.CAMERA_MOVED.because(
+                "the camera moved meanwhile; set fixed_frame to allow for that"
+            )
         return ""
 
     def _unwanted(self, label: str, start: float) -> str:
@@ -76,9 +79,9 @@ class Gate:
         if label == wake:
             return ""
         if allowed and label not in allowed:
-            return f"disabled: {label!r} is not among the labels that may fire now"
+            return Reason.DISABLED.because(f"{label!r} is not among the labels that may fire now")
         if wake and (self._awake_until is None or start > self._awake_until):
-            return f"asleep: {label!r} did not follow the wake gesture {wake!r}"
+            return Reason.ASLEEP.because(f"{label!r} did not follow the wake gesture {wake!r}")
         return ""
 
     def _camera_drew(self, frame: str, start: int, end: int) -> bool:

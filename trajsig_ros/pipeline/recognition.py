@@ -1,8 +1,7 @@
 """The recogniser stage: samples and described strokes in, each gesture out once."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 from trajsig_ros.descriptors.table import identity
 from trajsig_ros.errors import InputError
@@ -10,9 +9,9 @@ from trajsig_ros.pipeline.events import CutStroke, Described, Gesture, Kind, Sam
 from trajsig_ros.pipeline.gate import Gate
 from trajsig_ros.pipeline.spotting import StreamSpotting
 from trajsig_ros.pipeline.taught import Taught
+from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition import Result
-from trajsig_ros.settings.description import DescriptionSettings
-from trajsig_ros.settings.gate import GateSettings, ModeSettings
+from trajsig_ros.settings.config import Config
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.orientation import turned
 
@@ -22,11 +21,11 @@ _SAME_SPAN = 0.25  # the share of the shorter span by which two reports of one g
 class Recognition:
     """`taught_for` gives what is taught for input of a dimension; it may change at any time."""
 
-    def __init__(self, taught_for: Callable[[int], Taught], values: Mapping[str, Any]) -> None:
+    def __init__(self, taught_for: Callable[[int], Taught], config: Config) -> None:
         self._taught_for = taught_for
-        self._mode = ModeSettings.pick(values).mode
-        self.method = identity(DescriptionSettings.pick(values))
-        self.gate = Gate(GateSettings.pick(values))
+        self._mode = config.route.mode
+        self.method = identity(config.description)
+        self.gate = Gate(config.gate)
         self.stamp = 0  # how far the stream has come
         self._dimension = 3  # of the latest input
         self._spotting = StreamSpotting()
@@ -58,7 +57,7 @@ class Recognition:
         stroke = described.stroke
         span = stroke.stamp, stroke.end_stamp
         if described.method != self.method:
-            return [refusal(stroke, f"method: {self.mismatch(described.method)}")]
+            return [refusal(stroke, Reason.METHOD.because(f"{self.mismatch(described.method)}"))]
         if stroke.sequence and self._is_reported(*span):
             return []
         if reason := stroke.fault or self.gate.objection(stroke.frame, *span, delay):
@@ -106,7 +105,7 @@ class Recognition:
                 cut_end=stroke.cut_end,
             )
         except InputError as error:
-            return refusal(stroke, f"invalid: {error}")
+            return refusal(stroke, Reason.INVALID.because(error))
         return _gesture(stroke, result)
 
     def _is_reported(self, start: int, end: int) -> bool:

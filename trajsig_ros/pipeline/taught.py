@@ -1,7 +1,6 @@
 """A library made ready for use."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,7 +8,8 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.events import CutStroke
 from trajsig_ros.recognition import Spotter
 from trajsig_ros.recognition.library import Example, Library, teach
-from trajsig_ros.settings.groups import RECOGNIZER, only
+from trajsig_ros.settings.config import Config
+from trajsig_ros.settings.groups import RECOGNIZER
 from trajsig_ros.settings.spotting import SpottingSettings
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.orientation import turned
@@ -21,10 +21,10 @@ _MOST_ADDED = 20  # examples that may be taught in passing; more are worth a new
 class Taught:
     """A library, the recogniser that has learnt it, and that recogniser's spotter."""
 
-    def __init__(self, library: Library, values: Mapping[str, Any]) -> None:
+    def __init__(self, library: Library, config: Config) -> None:
         self.library = library
-        self.recognizer = library.recognizer(**only(values, RECOGNIZER))
-        self.spotter = Spotter(self.recognizer, **only(values, (SpottingSettings,)))
+        self.recognizer = library.recognizer(**config.values(RECOGNIZER))
+        self.spotter = Spotter(self.recognizer, **config.values((SpottingSettings,)))
 
     def prepare(self) -> "Taught":
         self.recognizer.prepare()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from trajsig_ros.reasons import Reason
 from trajsig_ros.trajectory.arrays import Array
 
 # On the scale of a match's distances:
@@ -11,7 +12,7 @@ COPY = 0.05  # added before they are compared: below it, differences are noise
 ALIKE = 0.5  # classes this near cannot be told apart
 SHARPNESS = 8  # odds fall with this power of the distance
 
-TWINS = "ambiguous: with pose ignored, another taught gesture is the same"
+TWINS = Reason.AMBIGUOUS.because("with pose ignored, another taught gesture is the same")
 
 
 @dataclass

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from trajsig_ros.descriptors.method import Method
-from trajsig_ros.recognition.column import Column
+from trajsig_ros.recognition.aligned.column import Column
 from trajsig_ros.recognition.match import ALIKE, COPY, SHARPNESS, TWINS, Match
 from trajsig_ros.trajectory.arrays import Array
 

@@ -8,14 +8,15 @@ from numpy.typing import ArrayLike
 
 from trajsig_ros.descriptors.table import method_from
 from trajsig_ros.errors import InputError
+from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition import advice
-from trajsig_ros.recognition.aligned_matcher import AlignedMatcher
+from trajsig_ros.recognition.aligned.matcher import AlignedMatcher
+from trajsig_ros.recognition.aligned.viewpoint import Viewpoint
 from trajsig_ros.recognition.match import Matcher
 from trajsig_ros.recognition.nearest_matcher import NearestMatcher
 from trajsig_ros.recognition.rejection import verdict
 from trajsig_ros.recognition.result import Result
 from trajsig_ros.recognition.shapes import is_line
-from trajsig_ros.recognition.viewpoint import Viewpoint
 from trajsig_ros.settings.cleaning import CleaningSettings
 from trajsig_ros.settings.description import DescriptionSettings
 from trajsig_ros.settings.fields import refuse_unknown
@@ -165,7 +166,7 @@ class Recognizer:
         A stroke is cut where its track began or ended in mid-motion, so that more may be missing.
         """
         if not self._classes:
-            return Result(None, 0.0, "empty: no gesture has been taught")
+            return Result(None, 0.0, Reason.EMPTY.because("no gesture has been taught"))
         try:
             self._check_shape(stroke)
             if description is None:
@@ -178,7 +179,9 @@ class Recognizer:
         timed = self._timed and stroke.times is not None
         match = matcher.match(description, cut_start=cut_start, cut_end=cut_end, timed=timed)
         if (cut_start or cut_end) and is_line(stroke.channels):
-            match.objection = "partial: the track was cut, and a line could belong to any gesture"
+            match.objection = Reason.PARTIAL.because(
+                "the track was cut, and a line could belong to any gesture"
+            )
         result = verdict(match, self.labels, self.settings.sensitivity)
         if learn:
             matcher.learn(match, accepted=result.label is not None)
@@ -249,4 +252,4 @@ class Recognizer:
 
 
 def _invalid(error: InputError) -> Result:
-    return Result(None, 0.0, f"invalid: {error}")
+    return Result(None, 0.0, Reason.INVALID.because(error))

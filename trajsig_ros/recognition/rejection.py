@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition.match import COPY, SHARPNESS, Match
 from trajsig_ros.recognition.result import Result
 
 _TIE = 0.6  # the runner-up's share over the winner's
 _RIVAL = 0.25  # the same, from which a low confidence is put down to the runner-up
-_UNKNOWN = "unknown: it is not enough like any taught gesture"
+_UNKNOWN = Reason.UNKNOWN.because("it is not enough like any taught gesture")
 
 
 def verdict(match: Match, labels: Sequence[str], sensitivity: float) -> Result:
@@ -20,14 +21,15 @@ def verdict(match: Match, labels: Sequence[str], sensitivity: float) -> Result:
     rivalry = shares[order[1]] / lead if len(order) > 1 else 0.0
     needed = 1 - sensitivity
 
+    reason: str
     if nearness >= 1 or confidence < needed <= match.confidence:
-        reason = "negative: it is like a stroke that was taught as no gesture"
+        reason = Reason.NEGATIVE.because("it is like a stroke that was taught as no gesture")
     elif match.objection:
         reason = match.objection
     elif rivalry > _TIE or (rivalry > _RIVAL and confidence < needed):
         reason = _UNKNOWN
         if match.distance < 1 or confidence >= needed:
-            reason = f"ambiguous: it could be {ranking[0][0]!r} or {ranking[1][0]!r}"
+            reason = Reason.AMBIGUOUS.because(f"it could be {ranking[0][0]!r} or {ranking[1][0]!r}")
     elif confidence < needed:
         reason = _UNKNOWN
     else:

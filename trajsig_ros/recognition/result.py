@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from trajsig_ros.reasons import Reason, code_of
+
 
 @dataclass(frozen=True)
 class Result:
@@ -15,3 +17,7 @@ class Result:
     confidence: float
     reason: str = ""
     ranking: list[tuple[str, float]] = field(default_factory=list)
+
+    @property
+    def reason_code(self) -> Reason:
+        return code_of(self.reason)

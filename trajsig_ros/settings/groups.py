@@ -1,8 +1,5 @@
 """Which settings each stage has."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from trajsig_ros.settings.buffer import (
     AxesSettings,
     ChannelSettings,
@@ -11,7 +8,7 @@ from trajsig_ros.settings.buffer import (
 )
 from trajsig_ros.settings.cleaning import CleaningSettings
 from trajsig_ros.settings.description import DescriptionSettings
-from trajsig_ros.settings.fields import Settings, declared_in
+from trajsig_ros.settings.fields import Settings
 from trajsig_ros.settings.gate import GateSettings, ModeSettings
 from trajsig_ros.settings.nodes import (
     CameraTopicSettings,
@@ -38,16 +35,3 @@ NODES: dict[str, Groups] = {
 # All that applies without ROS, and all that the nodes have.
 ALL: Groups = tuple(dict.fromkeys((TrackingSettings, *BUFFER, *RECOGNIZER, *DECISION)))
 LIVE: Groups = tuple(dict.fromkeys(group for groups in NODES.values() for group in groups))
-
-
-def only(values: Mapping[str, Any], groups: Groups) -> dict[str, Any]:
-    return {name: values[name] for name in declared_in(groups) if name in values}
-
-
-def completed(values: Mapping[str, Any]) -> dict[str, Any]:
-    """The values, with what the tracker's settings imply for the stages after it."""
-    implied = {
-        "ignore_z": values.get("source") == "mono",
-        "two_hands": bool(values.get("marker2") or values.get("position2_topic")),
-    }
-    return {**{name: True for name, holds in implied.items() if holds}, **values}

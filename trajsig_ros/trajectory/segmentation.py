@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from trajsig_ros.reasons import Reason
 from trajsig_ros.settings.buffer import SegmentationSettings
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.leaps import Timed, towards
@@ -102,7 +103,9 @@ class Segmenter:
         if not self._moving or self.fault:
             self._forget_before(sample.stamp - _LEAD_IN * 1e9)
         elif sample.stamp - self._samples[0].stamp > self._settings.max_duration * 1e9:
-            self.spoil(f"long: no pause in {self._settings.max_duration:g} s of motion")
+            self.spoil(
+                Reason.LONG.because(f"no pause in {self._settings.max_duration:g} s of motion")
+            )
         return None
 
     def spoil(self, fault: str) -> None:

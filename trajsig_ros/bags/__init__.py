@@ -1,0 +1,1 @@
+"""Read ROS 2 and ROS 1 bags without ROS."""

@@ -1,0 +1,191 @@
+"""Read ROS 2 and ROS 1 bags without ROS, whatever state the recorder left them in."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from rosbags import rosbag1, rosbag2
+
+from trajsig_ros.bags.mcap import is_plain, plain_records
+from trajsig_ros.bags.salvage import Record, salvaged, uncompressed_message, unzipped
+from trajsig_ros.bags.types import message_types
+from trajsig_ros.errors import InputError
+
+Report = Callable[[str], None]
+
+_ROS1 = (".bag", ".bag.active")
+_ROS2 = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
+
+
+def quietly(_text: str) -> None:
+    """The report that goes nowhere."""
+
+
+def storage_files(path: Path) -> list[Path]:
+    """The files that hold a bag's messages, in order; none if `path` is no bag.
+
+    metadata.yaml is not consulted: a killed recorder leaves none, and renaming makes it wrong.
+    """
+    if path.name == "metadata.yaml":
+        path = path.parent
+    if not path.is_dir():
+        return [path] if path.name.lower().endswith(_ROS1 + _ROS2) else []
+    files = [file for file in path.iterdir() if file.name.endswith(_ROS2) and file.name[0] != "."]
+    files = [file for file in files if file.suffix != ".zstd" or file.with_suffix("") not in files]
+    files.sort(key=lambda file: (_part_of(file)[1], file.name))
+    if (path / "metadata.yaml").exists():
+        return files
+    # rosbag2 numbers the parts of one recording from 0; anything else is a folder of bags.
+    names = {_part_of(file)[0] for file in files}
+    alone = not any(one.is_dir() or one.name.endswith(_ROS1) for one in path.iterdir())
+    whole = len(names) == 1 and (_part_of(files[0])[1] == 0 or files[0].stem == path.name)
+    return files if alone and whole else []
+
+
+def _part_of(file: Path) -> tuple[str, int]:
+    """The recording's name and the part's number, which is -1 if it has none."""
+    match = re.fullmatch(r"(.*)_(\d+)\.(mcap|db3)(\.zstd)?", file.name)
+    return (match[1], int(match[2])) if match else (file.name, -1)
+
+
+def is_bag(path: Path) -> bool:
+    return bool(storage_files(path))
+
+
+class _File:
+    """One storage file: through its index while that works, otherwise record by record."""
+
+    def __init__(self, path: Path, stack: ExitStack, report: Report) -> None:
+        self._name, self._report = path, report
+        self._path = stack.enter_context(unzipped(path)) if path.suffix == ".zstd" else path
+        self.counts: Counter[tuple[str, str]] = Counter()  # by topic and type
+        self._reader: Any = None
+        try:
+            self._reader = stack.enter_context(self._indexed_reader(stack))
+        except (FileNotFoundError, PermissionError):
+            raise
+        except Exception as error:  # a damaged file can make its parser raise anything
+            self.counts.update((record.topic, record.kind) for record in salvaged(self._path))
+            if not self.counts:
+                raise InputError(f"cannot read the bag {path}: {error}") from error
+            report(f"{path} is damaged or was not closed; reading what is left of it")
+        else:
+            for connection in self._reader.connections:
+                self.counts[connection.topic, connection.msgtype] += connection.msgcount
+
+    def _indexed_reader(self, stack: ExitStack) -> Any:
+        if self._path.name.lower().endswith(_ROS1):
+            return rosbag1.Reader(self._path)
+        journal = self._path.with_name(self._path.name + "-wal")
+        if journal.exists() and journal.stat().st_size:
+            raise InputError("its last messages are still in the journal")
+        if self._path.suffix == ".db3" and re.search("[#?%]", str(self._path)):
+            # rosbags puts the path into a URI as it is, where these would mean something.
+            link = Path(stack.enter_context(TemporaryDirectory()), "bag.db3")
+            link.symlink_to(self._path.resolve())
+            return rosbag2.Reader(link)
+        return rosbag2.Reader(self._path)
+
+    def _indexed_records(self, topics: Collection[str]) -> Iterator[Record]:
+        wanted = [one for one in self._reader.connections if one.topic in topics]
+        chunks = self._reader.storage.chunks if self._path.suffix == ".mcap" else []
+        if is_plain(chunks):
+            yield from plain_records(self._path, chunks, wanted)
+        elif wanted:  # to rosbags, none means all
+            for connection, time, data in self._reader.messages(wanted):
+                yield Record(connection.topic, connection.msgtype, time, data)
+
+    def records(self, topics: Collection[str]) -> Iterator[Record]:
+        done, done_then = -1, 0  # the latest time given out, and how many records had it
+        if self._reader:
+            try:
+                for record in self._indexed_records(topics):
+                    done, done_then = record.time, done_then + 1 if record.time == done else 1
+                    yield record
+                return
+            except Exception as error:
+                self._report(f"{self._name} is damaged ({error}); reading what is left of it")
+        for record in salvaged(self._path):
+            if record.topic in topics and record.time >= done:
+                done_then -= record.time == done
+                if record.time > done or done_then < 0:
+                    yield record
+
+
+class Bag:
+    """A bag folder, or a bare .mcap, .db3 or .bag file. Use it in a `with` statement."""
+
+    def __init__(self, path: Path | str, report: Report = quietly) -> None:
+        self.path, self._report = Path(path), report
+        if not self.path.exists():
+            raise InputError(f"there is no bag at {path}")
+        paths = storage_files(self.path)
+        if not paths:
+            raise InputError(
+                f"{path} is not a bag: give one recording's folder, or a .mcap, .db3 or .bag file"
+            )
+        numbers = [_part_of(one)[1] for one in paths]
+        if self.path.is_dir() and numbers[-1] >= len(numbers):
+            report(f"{path} lacks some of its parts: it has only {', '.join(map(str, numbers))}")
+        self._ros1 = paths[0].name.lower().endswith(_ROS1)
+        with ExitStack() as stack:
+            self._files = self._readable(paths, stack)
+            self._stack = stack.pop_all()
+        self.topics: dict[str, str] = {}  # name to type, for those that have messages
+        self.counts: Counter[str] = Counter()
+        for file in self._files:
+            for (topic, kind), count in (+file.counts).items():
+                self.topics[topic] = kind
+                self.counts[topic] += count
+
+    def _readable(self, paths: list[Path], stack: ExitStack) -> list[_File]:
+        files = []
+        for path in paths:
+            try:
+                files.append(_File(path, stack, self._report))
+            except InputError as error:
+                if not files and path == paths[-1]:
+                    raise
+                self._report(f"{error}; going on without this part")
+        return files
+
+    def __enter__(self) -> "Bag":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def messages(self, topics: Collection[str]) -> Iterator[tuple[str, int, Any]]:
+        """(topic, nanoseconds when recorded, message) in the order of recording."""
+        types = message_types(self._ros1)
+        return self._converted(
+            topics, types.deserialize_ros1 if self._ros1 else types.deserialize_cdr
+        )
+
+    def serialized(self, topics: Collection[str]) -> Iterator[tuple[str, int, bytes]]:
+        """The same, with each message as the bytes that a ROS 2 publisher accepts."""
+        if self._ros1:
+            to_cdr = message_types().ros1_to_cdr  # it drops the header's sequence number
+            return self._converted(topics, lambda data, kind: bytes(to_cdr(data, kind)))
+        return self._converted(topics, lambda data, _: bytes(data))
+
+    def _converted(
+        self, topics: Collection[str], convert: Callable[[memoryview, str], Any]
+    ) -> Iterator[tuple[str, int, Any]]:
+        damaged: Counter[str] = Counter()
+        for file in self._files:
+            for topic, kind, time, data in file.records(topics):
+                try:
+                    # A view, because each slice of bytes would copy the whole image.
+                    view = memoryview(data if self._ros1 else uncompressed_message(data))
+                    message = convert(view, kind)
+                except Exception:  # as above; one bad message must not end the bag
+                    damaged[topic] += 1
+                else:
+                    yield topic, time, message
+        for topic, count in damaged.items():
+            self._report(f"skipped {count} messages on {topic} that could not be decoded")

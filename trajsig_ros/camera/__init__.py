@@ -1,0 +1,1 @@
+"""From camera messages to frames: decoding, pairing, calibration and lifting to 3-D."""

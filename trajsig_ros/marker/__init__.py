@@ -1,0 +1,1 @@
+"""Follow coloured markers through a camera's frames."""

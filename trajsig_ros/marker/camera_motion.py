@@ -1,0 +1,156 @@
+"""Notice from the images alone that the camera pans, turns or drives."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from trajsig_ros.marker.camshift import Region
+from trajsig_ros.trajectory.arrays import Array, kernel
+
+_SMALL_WIDTH = 480  # images are halved until they are no wider
+_TILES = (6, 8)  # one landmark a tile, so that a patterned shirt cannot outvote a plain room
+_SCATTERED = [divmod(i * 29 % 48, 8) for i in range(48)]  # any few tiles in a row lie far apart
+_CORNER = 5e-4  # cornerMinEigenVal of a faint corner; sensor noise stays below
+_FEWEST = 5
+_STAYING = 0.35  # the share of landmarks in place that shows a still camera
+_CONVINCED = 4.0  # landmarks beyond that share, after which the rest need no look
+_UNRELATED = 0.5  # correlation
+_PATCH = 6  # samples a side
+_MARGIN = _PATCH
+_MOVED = 0.25  # pixels of the small image
+_RENEWAL = 5.0  # seconds after which a still camera looks for new landmarks
+_RETRY = 1.0  # the same, when it found too few
+
+
+class Flow(NamedTuple):
+    """How the background moved since `since` seconds, in pixels; NaN if too fast to follow."""
+
+    since: float
+    shift: tuple[float, float]
+    distance: float  # unlike `shift`, this is also large when the view turns or zooms
+
+
+@kernel
+def _patch(pixels: Array, place: Array, step: int, side: int) -> Array:
+    """A square of the green channel, which is second in every colour order."""
+    out = np.empty((side, side))
+    left, top = place[0] - side // 2 * step, place[1] - side // 2 * step
+    for y in range(side):
+        for x in range(side):
+            out[y, x] = pixels[top + y * step, left + x * step, 1]
+    return out
+
+
+@kernel
+def _correlation(now: Array, then: Array, dx: int, dy: int) -> float:
+    a = b = aa = bb = ab = 0.0
+    for y in range(_PATCH):
+        for x in range(_PATCH):
+            p, q = now[y, x], then[y + 1 + dy, x + 1 + dx]
+            a, b, aa, bb, ab = a + p, b + q, aa + p * p, bb + q * q, ab + p * q
+    n = _PATCH**2
+    return float((ab - a * b / n) / np.sqrt((aa - a * a / n) * (bb - b * b / n) + 1e-6))
+
+
+@kernel
+def _in_place(pixels: Array, places: Array, step: int, looks: Array) -> bool:
+    """Whether enough landmarks fit their old place better than one step aside, in any light."""
+    lead = 0.0
+    for i in range(len(places)):
+        now, aside = _patch(pixels, places[i], step, _PATCH), _UNRELATED
+        for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+            aside = max(aside, _correlation(now, looks[i], dx, dy))
+        lead += (_correlation(now, looks[i], 0, 0) > aside) - _STAYING
+        if lead > _CONVINCED:
+            break
+    return lead >= 0
+
+
+class _Landmarks(NamedTuple):
+    """The best corner of each tile, in an image that is `scale` times smaller than the frame."""
+
+    scale: int
+    image: Array
+    corners: Array
+    places: Array  # the same in the frame
+    looks: Array
+
+
+def _shrunk(pixels: Array, scale: int) -> Array:
+    small = cv2.extractChannel(pixels, 1)
+    for _ in range(scale.bit_length() - 1):  # OpenCV halves far quicker than it does other sizes
+        even = small[: len(small) // 2 * 2, : small.shape[1] // 2 * 2]
+        small = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return small
+
+
+def _landmarks(
+    pixels: Array, small: Array, scale: int, markers: Sequence[Region]
+) -> _Landmarks | None:
+    high, wide = (np.array(small.shape) - 2 * _MARGIN) // _TILES
+    if min(high, wide) < _PATCH:
+        return None
+    strength = cv2.cornerMinEigenVal(cv2.blur(small, (3, 3)), 5)
+    for region in markers:
+        spans = (
+            slice(max(s.start // scale - _MARGIN, 0), s.stop // scale + _MARGIN) for s in region
+        )
+        strength[tuple(spans)] = 0
+    found = []
+    for row, column in _SCATTERED:
+        top, left = _MARGIN + row * high, _MARGIN + column * wide
+        _, best, _, (x, y) = cv2.minMaxLoc(strength[top : top + high, left : left + wide])
+        if best > _CORNER / scale:  # shrinking averages the noise away
+            found.append((left + x, top + y))
+    if len(found) < _FEWEST:
+        return None
+    places = scale * np.array(found, np.int64)
+    looks = np.array([_patch(pixels, place, scale, _PATCH + 2) for place in places])
+    return _Landmarks(scale, small, np.array(found, np.float32), places, looks)
+
+
+class CameraWatch:
+    """Keeps landmarks all over the image. While enough stay in place, nothing more is computed."""
+
+    def __init__(self) -> None:
+        self._marks: _Landmarks | None = None
+        self._marked_at = -np.inf
+        self._shrunk: dict[int, Array] = {}  # this frame by scale, if the landmarks moved in it
+
+    def flow_to(self, pixels: Array) -> Flow | None:
+        """The flow up to this frame, or None if the camera is still or the view is featureless."""
+        marks, self._shrunk = self._marks, {}
+        if marks is None or _in_place(pixels, marks.places, marks.scale, marks.looks):
+            return None
+        small = self._shrunk[marks.scale] = _shrunk(pixels, marks.scale)
+        return self._optical_flow(marks, small)
+
+    def remember(self, pixels: Array, time: float, markers: Sequence[Region]) -> None:
+        """Choose new landmarks, away from the markers, if the old ones have moved or aged."""
+        if not self._shrunk and time - self._marked_at < (_RENEWAL if self._marks else _RETRY):
+            return
+        self._marked_at = time
+        finest = 2 ** max(0, math.ceil(math.log2(pixels.shape[1] / _SMALL_WIDTH)))
+        for scale in (finest, 2 * finest):  # a blurred or soft view has corners only when smaller
+            small = self._shrunk[scale] if scale in self._shrunk else _shrunk(pixels, scale)
+            self._marks = _landmarks(pixels, small, scale, markers)
+            if self._marks:
+                return
+
+    def _optical_flow(self, marks: _Landmarks, small: Array) -> Flow | None:
+        gain = cv2.mean(marks.image)[0] / max(cv2.mean(small)[0], 1)
+        relit = cv2.convertScaleAbs(small, alpha=gain)
+        moved, found, _ = cv2.calcOpticalFlowPyrLK(
+            marks.image, relit, marks.corners, None, winSize=(16, 16), maxLevel=3
+        )
+        steps = (moved - marks.corners)[found[:, 0] > 0]
+        if len(steps) < _FEWEST:
+            return Flow(self._marked_at, (0.0, 0.0), np.nan)
+        lengths = np.hypot(*steps.T)
+        if np.count_nonzero(lengths < _MOVED) >= _STAYING * len(lengths):
+            return None
+        dx, dy = (marks.scale * np.median(steps, axis=0)).tolist()
+        return Flow(self._marked_at, (dx, dy), marks.scale * float(np.median(lengths)))

@@ -1,0 +1,159 @@
+"""Compiled loops over pixels: which have the marker's colour, and which are mere scenery.
+
+`scenery` is an earlier frame without the marker; black stands for unknown. `light` holds the gain
+of each channel since that frame, and then the largest difference that noise explains.
+"""
+
+import numpy as np
+
+from trajsig_ros.marker.colour import SHIFT
+from trajsig_ros.trajectory.arrays import Array, kernel
+
+Triple = tuple[float, float, float]
+
+SURE = 128  # of the colour table's 255
+_SHADOW = 0.1  # how much darker or brighter scenery may get on its own
+_LIGHT_SAMPLES = 8  # a side
+_SAME_HUE, _OTHER_HUE = 0.06, 0.3  # squared sines, as shares of that from the marker to grey
+_GAIN_STEPS = 64  # histogram bins for each unit of gain
+
+
+@kernel
+def colour_at(pixels: Array, y: int, x: int) -> Triple:
+    return float(pixels[y, x, 0]), float(pixels[y, x, 1]), float(pixels[y, x, 2])
+
+
+@kernel
+def dot(a: Triple, b: Triple) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@kernel
+def minus(a: Triple, b: Triple, times: float) -> Triple:
+    return a[0] - times * b[0], a[1] - times * b[1], a[2] - times * b[2]
+
+
+@kernel
+def _ramp(value: float, zero: float, one: float) -> float:
+    return min(max((value - zero) / (one - zero), 0.0), 1.0)
+
+
+@kernel
+def likeness(pixel: Triple, marker: Triple, tolerance: float) -> float:
+    """1 for the marker's colour in light or shade. At tolerance 1, it is 0 from halfway to grey."""
+    power, along = dot(marker, marker), dot(pixel, marker)
+    shade = along / power
+    # Squared sines of the angles between colours; no root is needed to compare them.
+    apart = 1 - along * shade / (dot(pixel, pixel) + 1e-6)
+    to_grey = 1 - (marker[0] + marker[1] + marker[2]) ** 2 / (3 * power)
+    darkest = 0.45 - 0.15 * min(tolerance, 1.0)
+    hue = _ramp(apart / (tolerance * to_grey + 1e-6), _OTHER_HUE, _SAME_HUE)
+    return hue * _ramp(shade, darkest, darkest + 0.15)
+
+
+@kernel
+def _relit(scenery: Array, light: Array, y: int, x: int) -> Triple:
+    a, b, c = colour_at(scenery, y, x)
+    return min(a * light[0], 255.0), min(b * light[1], 255.0), min(c * light[2], 255.0)
+
+
+@kernel
+def squared_gap(pixel: Triple, other: Triple, leeway: float) -> float:
+    """Between two colours, of which the other may be darker or brighter by the share `leeway`."""
+    shade = dot(pixel, other) / (dot(other, other) + 1e-6)
+    rest = minus(pixel, other, min(max(shade, 1 - leeway), 1 + leeway))
+    return dot(rest, rest)
+
+
+@kernel
+def _unchanged(pixel: Triple, behind: Triple, noise: float) -> bool:
+    return squared_gap(pixel, behind, _SHADOW) < noise * noise
+
+
+@kernel
+def _share_of_blur(pixel: Triple, behind: Triple, marker: Triple) -> float:
+    """How much marker is in the pixel, if it is a mix of the marker and the scenery."""
+    change, full = minus(pixel, behind, 1.0), minus(marker, behind, 1.0)
+    along = dot(change, full)
+    share = along / (dot(full, full) + 1e-6)
+    fit = along * share / (dot(change, change) + 1e-6)  # squared cosine
+    return _ramp(share, 0.15, 0.5) * _ramp(fit, 0.88, 0.95)
+
+
+@kernel
+def back_projection(
+    pixels: Array,
+    scenery: Array,
+    light: Array,
+    marker: Triple,
+    tolerance: float,
+    left: int,
+    top: int,
+    step: int,
+    out: Array,
+) -> float:
+    """Fill `out` with the marker's weight at every `step`th pixel from (left, top).
+
+    Returns the weight that was withheld from scenery of the marker's colour.
+    """
+    withheld = 0.0
+    for row in range(out.shape[0]):
+        for column in range(out.shape[1]):
+            y, x = top + row * step, left + column * step
+            pixel = colour_at(pixels, y, x)
+            weight = likeness(pixel, marker, tolerance)
+            if light[3] > 0:
+                behind = _relit(scenery, light, y, x)
+                if _unchanged(pixel, behind, light[3]):
+                    withheld += weight
+                    weight = 0.0
+                elif weight < 1 and dot(behind, behind) > 0:
+                    weight = max(weight, _share_of_blur(pixel, behind, marker))
+            out[row, column] = weight
+    return withheld
+
+
+@kernel
+def scan(pixels: Array, scenery: Array, light: Array, table: Array, step: int) -> Array:
+    """The chroma of each `step`th pixel that has the table's colour and is not scenery, or 0."""
+    found = np.zeros((pixels.shape[0] // step, pixels.shape[1] // step), np.uint8)
+    for row in range(found.shape[0]):
+        y = row * step + step // 2
+        for column in range(found.shape[1]):
+            x = column * step + step // 2
+            a, b, c = pixels[y, x, 0], pixels[y, x, 1], pixels[y, x, 2]
+            if table[a >> SHIFT, b >> SHIFT, c >> SHIFT] >= SURE:
+                behind = _relit(scenery, light, y, x)
+                if not _unchanged(colour_at(pixels, y, x), behind, light[3]):
+                    found[row, column] = max(a, b, c) - min(a, b, c)
+    return found
+
+
+@kernel
+def _median_bin(histogram: Array, otherwise: int) -> int:
+    left = histogram.sum() / 2
+    for i in range(len(histogram) if left >= _LIGHT_SAMPLES / 2 else 0):
+        left -= histogram[i]
+        if left <= 0:
+            return i
+    return otherwise
+
+
+@kernel
+def measure_light(pixels: Array, scenery: Array, light: Array) -> float:
+    """Put the median gains into `light`, and return the median difference that remains."""
+    rows, columns = pixels.shape[0] // _LIGHT_SAMPLES, pixels.shape[1] // _LIGHT_SAMPLES
+    histograms = np.zeros((4, 256))
+    for y in range(rows // 2, pixels.shape[0], rows):
+        for x in range(columns // 2, pixels.shape[1], columns):
+            for c in range(3):
+                if 16 < scenery[y, x, c] < 250 and pixels[y, x, c] < 250:  # others tell no gain
+                    gain = _GAIN_STEPS * float(pixels[y, x, c]) / scenery[y, x, c]
+                    histograms[c, min(int(gain + 0.5), 255)] += 1
+    for c in range(3):
+        light[c] = max(_median_bin(histograms[c], _GAIN_STEPS), 1) / _GAIN_STEPS
+    for y in range(rows // 2, pixels.shape[0], rows):
+        for x in range(columns // 2, pixels.shape[1], columns):
+            rest = minus(colour_at(pixels, y, x), _relit(scenery, light, y, x), 1.0)
+            histograms[3, min(int(np.sqrt(dot(rest, rest))), 255)] += 1
+    return float(_median_bin(histograms[3], 0))

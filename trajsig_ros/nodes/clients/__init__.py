@@ -1,0 +1,1 @@
+"""Short-lived nodes through which commands talk to the running ones."""

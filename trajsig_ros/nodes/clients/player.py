@@ -1,0 +1,72 @@
+"""Publish recorded or rendered sensor messages at their own pace."""
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+
+from rclpy.duration import Duration
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
+
+from trajsig_ros.nodes.support.health import Health
+from trajsig_ros.nodes.support.messages import STREAM_DEPTH
+from trajsig_ros.nodes.support.running import Session
+from trajsig_ros.nodes.support.stage import DIAGNOSTICS_PERIOD
+from trajsig_ros.nodes.support.subscriptions import type_named
+from trajsig_ros.settings.topics import published_name
+from trajsig_ros.sources.topics import IMAGE_TYPES, INFO_TYPE
+
+_IMAGE_DEPTH = 30
+_CONNECTING = 5.0  # seconds; a subscriber with an incompatible quality of service never connects
+_LONGEST_WAIT = 3.0  # seconds; a longer silence in a recording is cut short
+
+
+class Player(Node):
+    """`topics` maps each recorded name to its type; each is published under `namespace`."""
+
+    def __init__(self, session: Session, topics: Mapping[str, str], namespace: str) -> None:
+        super().__init__("player", namespace=namespace)
+        self._session = session
+        self.outputs = {
+            topic: self.create_publisher(
+                type_named(kind), published_name(namespace, topic), _qos_for(kind)
+            )
+            for topic, kind in topics.items()
+        }
+        self._due = 0.0
+        self._previous: int | None = None
+        session.add(self)
+
+    def wait_for_listeners(self, topics: Sequence[str], seconds: float) -> bool:
+        """Wait until these recorded topics have subscribers."""
+        outputs = [self.outputs[topic] for topic in topics]
+        return self._session.spin(lambda: all(o.get_subscription_count() for o in outputs), seconds)
+
+    def wait_for_nodes(self, topics: Sequence[str], seconds: float) -> bool:
+        """Wait until nodes publish `topics` to somebody, and all that run reach their subscribers.
+
+        What one node sends before DDS has connected the next is lost.
+        """
+        health, names = Health(self), [self.resolve_topic_name(topic) for topic in topics]
+        self._session.spin(seconds=1.5 * DIAGNOSTICS_PERIOD)
+        found = self._session.spin(lambda: all(map(health.subscribers().get, names)), seconds)
+        self._session.spin(health.connected, _CONNECTING)
+        return found
+
+    def play(self, messages: Iterable[tuple[str, int, bytes]], speed: float) -> None:
+        for topic, moment, data in messages:
+            step = 0.0 if self._previous is None else max(moment - self._previous, 0) / 1e9
+            self._previous = moment
+            # After a stall it carries on from now, where a burst would overflow the queues.
+            self._due = max(self._due + min(step / speed, _LONGEST_WAIT), time.monotonic() - 0.05)
+            self._session.spin(seconds=self._due - time.monotonic())
+            self.outputs[topic].publish(data)
+
+    def finish(self) -> None:
+        for publisher in self.outputs.values():
+            publisher.wait_for_all_acked(Duration(seconds=1))
+
+
+def _qos_for(kind: str) -> QoSProfile:
+    if kind == INFO_TYPE:  # a recording may hold only one
+        return QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+    return QoSProfile(depth=_IMAGE_DEPTH if kind in IMAGE_TYPES else STREAM_DEPTH)

@@ -1,0 +1,169 @@
+"""The pipeline's events to and from this package's messages."""
+
+import array
+import math
+from typing import Any
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point
+from std_msgs.msg import Header
+
+from trajsig_ros import msg
+from trajsig_ros.errors import InputError
+from trajsig_ros.pipeline.events import CutStroke, Described, Gesture, Kind, Sample
+from trajsig_ros.settings.buffer import AxesSettings
+from trajsig_ros.settings.cleaning import CleaningSettings
+from trajsig_ros.sources.stamps import SECOND, stamp_of
+from trajsig_ros.trajectory.arrays import Array
+from trajsig_ros.trajectory.cleaning import cleaned
+from trajsig_ros.trajectory.orientation import view_of
+from trajsig_ros.trajectory.stroke import Stroke, stroke_from
+
+STREAM_DEPTH = 2000  # samples that may wait on a topic
+EVENT_DEPTH = 50  # strokes or gestures that may
+
+_LAST_SECOND = 2**31 - 1
+
+
+def time_from(stamp: int) -> Time:
+    seconds, nanoseconds = divmod(stamp, SECOND)
+    return Time(sec=min(seconds, _LAST_SECOND), nanosec=nanoseconds)
+
+
+def header_from(stamp: int, frame: str) -> Header:
+    return Header(stamp=time_from(stamp), frame_id=frame)
+
+
+def point_from(position: Array) -> Point:
+    x, y, z = [*position.tolist(), 0.0][:3]
+    return Point(x=x, y=y, z=z)
+
+
+def sample_message(sample: Sample, sent: int) -> msg.Sample:
+    return msg.Sample(
+        header=header_from(sample.stamp, sample.frame),
+        kind=int(sample.kind),
+        dimension=sample.point.shape[1],
+        point=_doubles(sample.point),
+        view=_doubles(sample.view),
+        drawing=sample.drawing,
+        sequence=sample.sequence,
+        sent=time_from(sent),
+    )
+
+
+def sample_from(message: msg.Sample) -> Sample:
+    place = stamp_of(message), message.header.frame_id, message.sequence
+    if message.kind != Kind.POINT:
+        return Sample(Kind.END if message.kind == Kind.END else Kind.DISCARD, *place)
+    if not message.dimension or not message.point or len(message.point) % message.dimension:
+        raise InputError(f"{len(message.point)} values are no point in {message.dimension}-D")
+    point = np.frombuffer(message.point).reshape(-1, message.dimension)
+    return Sample(Kind.POINT, *place, point, _view_from(message.view), message.drawing)
+
+
+def trajectory_message(stroke: CutStroke) -> msg.Trajectory:
+    return msg.Trajectory(
+        header=header_from(stroke.stamp, stroke.frame),
+        dimension=stroke.raw.dimension,
+        markers=stroke.raw.markers,
+        points=_doubles(stroke.clean.points),
+        times=_doubles(stroke.clean.times),
+        raw_points=_doubles(stroke.raw.points),
+        raw_times=_doubles(stroke.raw.times),
+        view=_doubles(stroke.view),
+        cut_start=stroke.cut_start,
+        cut_end=stroke.cut_end,
+        fault=stroke.fault,
+        sequence=stroke.sequence,
+    )
+
+
+def stroke_from_message(
+    message: msg.Trajectory, cleaning: CleaningSettings, axes: AxesSettings
+) -> CutStroke:
+    """Anyone may send a Trajectory, so it is checked, and cleaned unless it has been."""
+    given = _stroke(message, message.points, message.times)
+    if message.raw_points:
+        raw, clean = _stroke(message, message.raw_points, message.raw_times), given
+    else:
+        raw, clean = given, cleaned(given, cleaning)
+    frame, view = message.header.frame_id, _view_from(message.view)
+    return CutStroke(
+        stamp_of(message),
+        frame,
+        raw,
+        clean,
+        view_of(raw.points.mean(axis=(0, 1)), frame, axes) if view is None else view,
+        message.cut_start,
+        message.cut_end,
+        message.fault,
+        message.sequence,
+    )
+
+
+def descriptor_message(
+    trajectory: msg.Trajectory, method: str, description: Array | None, sent: int
+) -> msg.Descriptor:
+    return msg.Descriptor(
+        header=trajectory.header,
+        method=method,
+        shape=[] if description is None else list(description.shape),
+        values=_doubles(description),
+        trajectory=trajectory,
+        sent=time_from(sent),
+    )
+
+
+def described_from(
+    message: msg.Descriptor, cleaning: CleaningSettings, axes: AxesSettings
+) -> Described:
+    stroke = stroke_from_message(message.trajectory, cleaning, axes)
+    if not message.values:
+        return Described(stroke, message.method, None)
+    values = np.array(message.values)
+    if math.prod(message.shape) != len(values) or not np.isfinite(values).all():
+        raise InputError(f"the description is not {list(message.shape)} finite values")
+    return Described(stroke, message.method, values.reshape(tuple(message.shape)))
+
+
+def gesture_message(gesture: Gesture) -> msg.GestureResult:
+    return msg.GestureResult(
+        header=header_from(gesture.end_stamp, gesture.frame),
+        label=gesture.label or "",
+        accepted=gesture.accepted,
+        confidence=float(gesture.confidence),
+        reason=gesture.reason,
+        progress=float(gesture.progress),
+        start=time_from(gesture.start_stamp),
+        end=time_from(gesture.end_stamp),
+        start_position=point_from(gesture.start_position),
+        end_position=point_from(gesture.end_position),
+        labels=[label for label, _ in gesture.ranking],
+        scores=array.array("d", [score for _, score in gesture.ranking]),
+    )
+
+
+def _doubles(values: Array | None) -> "array.array[float]":
+    """rclpy copies an array.array whole, but anything else one element at a time."""
+    return array.array("d", b"" if values is None else np.asarray(values, np.float64).tobytes())
+
+
+def _stroke(message: msg.Trajectory, points: Any, times: Any) -> Stroke:
+    markers, dimension = message.markers or 1, message.dimension
+    if not dimension or len(points) % (markers * dimension):
+        raise InputError(
+            f"{len(points)} values do not divide into points of dimension {dimension} "
+            f"with {markers} marker(s)"
+        )
+    shaped = np.frombuffer(points).reshape(-1, markers, dimension)
+    return stroke_from(shaped, np.frombuffer(times) if times else None)
+
+
+def _view_from(values: Any) -> Array | None:
+    if not values:
+        return None
+    if len(values) != 9 or not math.isclose(math.hypot(*values), math.sqrt(3), rel_tol=1e-3):
+        raise InputError("view must be empty, or the nine values of a rotation")
+    return np.frombuffer(values).reshape(3, 3)

@@ -1,0 +1,1 @@
+"""The default method's classifier: shortlist, ranking, confidence and rejection rules."""

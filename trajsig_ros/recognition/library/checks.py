@@ -1,0 +1,100 @@
+"""What a recogniser has to say about a library, and about examples that are about to join it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+
+from trajsig_ros.errors import InputError
+from trajsig_ros.recognition.library import Example, Library, teach
+from trajsig_ros.recognition.library.format import require_one_shape
+from trajsig_ros.settings.config import Config
+from trajsig_ros.settings.groups import RECOGNIZER
+
+_MOST_ADVISED = 20  # each new example retrains; a whole dataset is for `faults_in`
+_MOST_CONSULTED = 1000  # examples that one is compared with
+_FOLDS = 5
+_MOST_CHECKED = 5000
+
+
+def advice_on(new: Sequence[tuple[str, Example]], library: Library, settings: Config) -> list[str]:
+    """Sentences about named new examples. Raises if one of them cannot be taught."""
+    recognizer = Library(_latest_of_each(library.examples)).recognizer(
+        **settings.values(RECOGNIZER)
+    )
+    first = library.examples[0] if library.examples else new[0][1]
+    advice = []
+    for number, (name, example) in enumerate(new):
+        with _naming(name):
+            require_one_shape([first, example])
+            if example.label is not None and number < _MOST_ADVISED:
+                said = recognizer.advice(example.label, example.stroke.points, example.stroke.times)
+                advice += [f"{name}: {sentence}" for sentence in said]
+            teach(recognizer, example)
+    if len(new) > _MOST_ADVISED:
+        return [
+            *advice,
+            f"Advice covers the first {_MOST_ADVISED}; see `trajsig library check`.",
+        ]
+    return advice + recognizer.warnings()
+
+
+def faults_in(library: Library, settings: Config) -> list[str]:
+    """Warnings about the whole, then each example that the others would not recognise."""
+    numbers = numbers_of(library.examples)
+    checked = [i for i, example in enumerate(library.examples) if example.label is not None]
+    faults = (
+        Library(_latest_of_each(library.examples))
+        .recognizer(**settings.values(RECOGNIZER))
+        .warnings()
+    )
+    if len(checked) > _MOST_CHECKED:
+        checked = sorted(np.random.default_rng(0).choice(checked, _MOST_CHECKED, replace=False))
+        faults.append(f"Only a sample of {_MOST_CHECKED:,} examples was checked.")
+    counts, found = library.counts(), {}
+    for fold in range(_FOLDS):
+        held = {
+            i
+            for i in checked
+            if numbers[i] % _FOLDS == fold and counts[str(library.examples[i].label)] > 1
+        }
+        if not held:
+            continue
+        others = [example for i, example in enumerate(library.examples) if i not in held]
+        recognizer = Library(_latest_of_each(others)).recognizer(**settings.values(RECOGNIZER))
+        for i in held:
+            label, stroke = library.examples[i].label, library.examples[i].stroke
+            result = recognizer.classify(stroke.points, stroke.times)
+            if result.label != label:
+                verdict = f"name it {result.label!r}" if result.label else "refuse it"
+                cause = f" ({result.reason})" * bool(result.reason)
+                found[i] = f"Example {numbers[i]} of {label!r}: the others would {verdict}{cause}."
+    return faults + [found[i] for i in sorted(found)]
+
+
+def numbers_of(examples: Sequence[Example]) -> list[int]:
+    """Each example's number among those of its label, from 1."""
+    seen: dict[str | None, int] = {}
+    numbers = []
+    for example in examples:
+        seen[example.label] = seen.get(example.label, 0) + 1
+        numbers.append(seen[example.label])
+    return numbers
+
+
+def _latest_of_each(examples: Sequence[Example]) -> list[Example]:
+    """So that judging one example takes no longer in a huge library."""
+    if len(examples) <= _MOST_CONSULTED:
+        return list(examples)
+    each = max(1, _MOST_CONSULTED // len({example.label for example in examples}))
+    newest_first = examples[::-1]
+    kept = zip(newest_first, numbers_of(newest_first), strict=True)
+    return [example for example, number in kept if number <= each][::-1]
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error

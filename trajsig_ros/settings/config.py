@@ -1,0 +1,82 @@
+"""All settings together, checked and typed. Text and mappings become a `Config` at the boundary."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, cast
+
+from trajsig_ros.settings.buffer import (
+    AxesSettings,
+    ChannelSettings,
+    SegmentationSettings,
+    TransformSettings,
+)
+from trajsig_ros.settings.cleaning import CleaningSettings
+from trajsig_ros.settings.description import DescriptionSettings
+from trajsig_ros.settings.evaluation import EvaluationSettings
+from trajsig_ros.settings.fields import Settings, declared_in, refuse_unknown
+from trajsig_ros.settings.gate import GateSettings, ModeSettings
+from trajsig_ros.settings.nodes import CameraTopicSettings, LibrarySettings, PointTopicSettings
+from trajsig_ros.settings.reading import ReadingSettings
+from trajsig_ros.settings.recognition import RecognitionSettings
+from trajsig_ros.settings.spotting import SpottingSettings
+from trajsig_ros.settings.tracking import TrackingSettings
+
+__all__ = ["Config"]
+
+
+@dataclass(frozen=True)
+class Config:
+    """One field a group of settings."""
+
+    tracking: TrackingSettings = field(default_factory=TrackingSettings)
+    camera_topics: CameraTopicSettings = field(default_factory=CameraTopicSettings)
+    point_topics: PointTopicSettings = field(default_factory=PointTopicSettings)
+    channels: ChannelSettings = field(default_factory=ChannelSettings)
+    segmentation: SegmentationSettings = field(default_factory=SegmentationSettings)
+    axes: AxesSettings = field(default_factory=AxesSettings)
+    transforms: TransformSettings = field(default_factory=TransformSettings)
+    cleaning: CleaningSettings = field(default_factory=CleaningSettings)
+    description: DescriptionSettings = field(default_factory=DescriptionSettings)
+    recognition: RecognitionSettings = field(default_factory=RecognitionSettings)
+    spotting: SpottingSettings = field(default_factory=SpottingSettings)
+    route: ModeSettings = field(default_factory=ModeSettings)
+    gate: GateSettings = field(default_factory=GateSettings)
+    library: LibrarySettings = field(default_factory=LibrarySettings)
+    reading: ReadingSettings = field(default_factory=ReadingSettings)
+    evaluation: EvaluationSettings = field(default_factory=EvaluationSettings)
+
+    @classmethod
+    def of(cls, values: "Config | Mapping[str, object] | None") -> "Config":
+        """From values by their settings' names. An unknown name or a bad value is an InputError."""
+        if isinstance(values, Config):
+            return values
+        refuse_unknown(values or (), _GROUPS.values())
+        groups: dict[str, Any] = {name: one.pick(values or {}) for name, one in _GROUPS.items()}
+        return cls(**groups)
+
+    def changed(self, **values: object) -> "Config":
+        return Config.of(self.values() | values)
+
+    def values(self, groups: Iterable[type[Settings]] | None = None) -> dict[str, Any]:
+        """Every value of these groups, or of all, by name: for keywords, parameters and reports."""
+        wanted = set(_GROUPS.values() if groups is None else groups)
+        parts = (asdict(getattr(self, name)) for name, one in _GROUPS.items() if one in wanted)
+        return {name: value for part in parts for name, value in part.items()}
+
+    def chosen(self, groups: Iterable[type[Settings]] | None = None) -> dict[str, Any]:
+        """Those of the values that are not the default."""
+        defaults = declared_in(_GROUPS.values())
+        return {
+            n: value for n, value in self.values(groups).items() if value != defaults[n].default
+        }
+
+    def completed(self) -> "Config":
+        """With what the tracker's settings imply for the stages after it."""
+        channels, second = self.channels, self.tracking.marker2 or self.point_topics.position2_topic
+        return self.changed(
+            ignore_z=channels.ignore_z or self.tracking.source == "mono",
+            two_hands=channels.two_hands or bool(second),
+        )
+
+
+_GROUPS = {one.name: cast(type[Settings], one.default_factory) for one in fields(Config)}

@@ -1,0 +1,1 @@
+"""What every source of positions gives: timed observations, their stamps and their frames."""

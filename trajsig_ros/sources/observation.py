@@ -1,0 +1,58 @@
+"""What the tracker, or any other source of positions, tells the rest of the pipeline."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from trajsig_ros.trajectory.arrays import Array
+
+
+class PointObservation(NamedTuple):
+    """One tracked point, or one hand, at `stamp` nanoseconds.
+
+    `position` is (3,) metres, (2,) image widths from one camera, or (21, 3) metres for a hand's
+    joints. It is None when the source is running but sees nothing. `marker` is 1 for the second
+    point of a two-handed gesture, which belongs to the same track.
+    """
+
+    stamp: int
+    frame: str
+    marker: int
+    position: Array | None
+    orientation: Array | None = None  # x, y, z, w, from poses
+    observer: Array | None = None  # where TF says the robot stands, in the same frame
+    track: int = 1  # from 1; it stays the same for as long as the source follows one thing
+    confidence: float = 1.0
+    optical: bool = False  # a camera's own axes (x right, y down, z ahead), whatever `frame` says
+    shoulders: Array | None = None  # (2, d): the person's left and right, where a body is given
+
+
+class CameraMotion(NamedTuple):
+    """Image widths that the background and the marker moved in `duration` seconds to `stamp`."""
+
+    stamp: int
+    frame: str
+    duration: float
+    background_shift: float
+    marker_shift: float
+    track: int = 0  # the track that it concerns, or 0 for all
+
+
+Observation = PointObservation | CameraMotion
+
+
+def observation_from(message: Any, stamp: int, marker: int = 0) -> PointObservation:
+    """A PointStamped or PoseStamped as an observation. Trackers write NaN for "lost"."""
+    pose = getattr(message, "pose", None)
+    point = pose.position if pose else message.point
+    frame = message.header.frame_id
+    if not math.isfinite(point.x + point.y + point.z):
+        return PointObservation(stamp, frame, marker, None)
+    position = np.array([point.x, point.y, point.z])
+    if not pose:
+        return PointObservation(stamp, frame, marker, position)
+    turn = pose.orientation
+    return PointObservation(
+        stamp, frame, marker, position, np.array([turn.x, turn.y, turn.z, turn.w])
+    )

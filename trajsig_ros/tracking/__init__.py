@@ -1,1 +1,0 @@
-"""From pixels to a marker position: images, colour, CamShift, stereo and depth."""
