@@ -2,6 +2,7 @@
 
 import array
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.events import CutStroke, Described, Gesture, Kind, Sample
 from trajsig_ros.settings.buffer import AxesSettings
 from trajsig_ros.settings.cleaning import CleaningSettings
+from trajsig_ros.sources.observation import PointObservation
 from trajsig_ros.sources.stamps import SECOND, stamp_of
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.cleaning import cleaned
@@ -167,3 +169,22 @@ def _view_from(values: Any) -> Array | None:
     if len(values) != 9 or not math.isclose(math.hypot(*values), math.sqrt(3), rel_tol=1e-3):
         raise InputError("view must be empty, or the nine values of a rotation")
     return np.frombuffer(values).reshape(3, 3)
+
+
+def tracks_message(observations: Sequence[PointObservation]) -> msg.Tracks:
+    """One frame's observations; at least one, whose position is None if nothing was seen."""
+    tracks = [
+        msg.Track(
+            id=one.track,
+            marker=one.marker,
+            dimension=one.position.shape[-1],
+            joints=_doubles(one.position),
+            confidence=float(one.confidence),
+            shoulders=_doubles(one.shoulders),
+        )
+        for one in observations
+        if one.position is not None
+    ]
+    first = observations[0]
+    header = header_from(first.stamp, first.frame)
+    return msg.Tracks(header=header, optical=first.optical, tracks=tracks)
