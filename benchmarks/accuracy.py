@@ -3,11 +3,11 @@
     python benchmarks/accuracy.py DATA [--tasks own moved] [--option method=signature]
     python benchmarks/accuracy.py DATA --peers   # measure them again; needs aeon
 
-Tasks (default settings, except `any`):
+Tasks (default settings, except `moved` and `any`):
   own       taught one example a class by the person who is then tested
   others    taught three examples a class by other people
   crowd     taught up to 40 examples a class by other people
-  moved     as `others`, then the camera moves once, to any pose, and nobody says so
+  moved     as `others`, then the camera moves once, to any pose, unannounced (viewpoint="auto")
   any       as `others`, every gesture in its own pose, size and pace (viewpoint="any")
   occluded  as `own`, with 15 to 45 % of each gesture hidden, anywhere
   reject    two examples of half the classes; the rest must be refused. The error is the mean of
@@ -36,7 +36,7 @@ TARGETS = {  # the highest ratio, and the highest percentage of right answers re
     "moved": (0.50, 25),
     "any": (0.70, 30),
     "occluded": (0.80, 50),
-    "reject": (0.95, 100),
+    "reject": (0.75, 100),
 }
 TASKS = tuple(TARGETS)
 SETS = (
@@ -48,6 +48,7 @@ SETS = (
     "shrec17",
 )
 EXAMPLES = {"own": 1, "occluded": 1, "reject": 2, "crowd": 40}
+VIEWS = {"moved": "auto", "any": "any"}
 Trial = tuple[list[Recording], list[Recording]]
 
 
@@ -96,7 +97,7 @@ def product_error(task: str, work: list[Trial], options: dict[str, str]) -> tupl
 
     columns = []
     for taught, tests in work:
-        recognizer = Recognizer(**options, **({"viewpoint": "any"} if task == "any" else {}))
+        recognizer = Recognizer(**options, **({"viewpoint": VIEWS[task]} if task in VIEWS else {}))
         for rec in taught:
             recognizer.teach(rec.label, rec.points, rec.times)
         ask = recognizer.classify if task == "any" else recognizer.observe

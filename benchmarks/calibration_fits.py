@@ -13,7 +13,7 @@ from scipy.special import expit, softmax
 from trajsig_ros.descriptors.aligned import Aligned
 from trajsig_ros.recognition.aligned.evidence import EVIDENCE, Hearing, signs_of, standing_of
 from trajsig_ros.recognition.aligned.matcher import AlignedMatcher
-from trajsig_ros.recognition.aligned.viewpoint import Viewpoint
+from trajsig_ros.recognition.aligned.viewpoint import ViewEstimate
 from trajsig_ros.settings.cleaning import CleaningSettings
 from trajsig_ros.settings.description import DescriptionSettings
 from trajsig_ros.trajectory.cleaning import cleaned
@@ -56,11 +56,11 @@ def cases_in(work: Iterable[Trial], mode: str) -> list[Case]:
     for taught, tests in work:
         dimension = taught[0].points.shape[-1]
         markers = taught[0].points[0].size // dimension
-        matcher = AlignedMatcher(dimension, markers, mode, Viewpoint(dimension))
+        matcher = AlignedMatcher(dimension, markers, mode)
         numbers = {label: n for n, label in enumerate(dict.fromkeys(r.label for r in taught))}
         matcher.add([_path(rec) for rec in taught], [numbers[rec.label] for rec in taught])
         for rec in tests:
-            hearing = matcher.hear(_path(rec))
+            hearing = matcher.hear(_path(rec), ViewEstimate(dimension))
             hearing = hearing._replace(
                 shortlist=hearing.shortlist._replace(outlines=None)
             )  # memory
@@ -105,7 +105,7 @@ def outcomes_of(cases: list[Case], evidence_weights: np.ndarray) -> Outcomes:
     for hearing, matcher, truth in cases:
         standing = standing_of(hearing, evidence_weights)
         right = hearing.shortlist.classes[standing.best] == truth
-        allowed = not matcher.veto(hearing, standing, timed=False)
+        allowed = not matcher.veto(hearing, standing, ViewEstimate(3), timed=False)
         rows.append((signs_of(hearing, standing, matcher.kinship), truth, right, allowed))
     return Outcomes(*map(np.array, zip(*rows, strict=True)))
 

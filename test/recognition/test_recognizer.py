@@ -182,3 +182,32 @@ def test_strokes_from_a_five_hertz_camera_are_recognised():
     recognizer, rng = open_library("starter").recognizer(), np.random.default_rng(0)
     answers = {label: recognizer.classify(*performed(label, rng, 5)).label for label in "23568"}
     assert answers == {label: label for label in answers}
+
+
+def test_forks_share_what_is_taught_and_the_sensitivity():
+    first = taught(["hook"])
+    second = first.fork()
+    second.teach("star", drawn("star"))
+    assert first.classify(drawn("star")).label == "star"
+    first.sensitivity = 0
+    assert (second.settings.sensitivity, second.classify(drawn("star")).label) == (0, None)
+    with pytest.raises(InputError, match="sensitivity must be between"):
+        second.sensitivity = 2
+    for label in first.labels:
+        first.forget(label)
+    first.teach("flat", drawn("star", dimension=2))
+    second.sensitivity = 0.5
+    assert second.observe(drawn("star", dimension=2)).label == "flat"
+
+
+def test_two_interleaved_tracks_get_what_each_gets_alone():
+    rng = np.random.default_rng(7)
+    recognizer = taught(EVERYTHING, rng, viewpoint="auto")
+    names = (*DISTINCTIVE, "left", "circle")
+    tracks = [[drawn(n, rng) @ view for n in names] for view in (far_rotation(3, rng), np.eye(3))]
+    alone = [list(map(recognizer.fork().observe, track)) for track in tracks]
+    one, other = recognizer.fork(), recognizer.fork()
+    together = [(one.observe(a), other.observe(b)) for a, b in zip(*tracks, strict=True)]
+    assert together == list(zip(*alone, strict=True))
+    assert [[result.label for result in track] for track in alone] == [list(names)] * 2
+    assert (one.moved, other.moved, recognizer.moved) == (True, False, False)

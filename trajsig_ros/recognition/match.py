@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from trajsig_ros.reasons import Reason
+from trajsig_ros.recognition.aligned.viewpoint import ViewEstimate
 from trajsig_ros.trajectory.arrays import Array
 
 # On the scale of a match's distances:
@@ -35,13 +36,21 @@ class Matcher(Protocol):
     def add_negatives(self, descriptions: Sequence[Array]) -> None:
         """Take in strokes that are no gesture."""
 
-    def match(self, description: Array, *, cut_start: bool, cut_end: bool, timed: bool) -> Match:
+    def match(
+        self,
+        description: Array,
+        estimate: ViewEstimate,
+        *,
+        cut_start: bool,
+        cut_end: bool,
+        timed: bool,
+    ) -> Match:
         """Compare a stroke with all classes. More of it may be missing where it is cut.
 
         `timed` says that the stroke and all examples came with times.
         """
 
-    def learn(self, match: Match, *, accepted: bool) -> None:
+    def learn(self, match: Match, estimate: ViewEstimate, *, accepted: bool) -> None:
         """Update the viewpoint with a match that was just made."""
 
     def class_distances(self, description: Array) -> Array:

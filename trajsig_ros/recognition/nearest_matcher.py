@@ -7,6 +7,7 @@ import numpy as np
 
 from trajsig_ros.descriptors.method import Method
 from trajsig_ros.recognition.aligned.column import Column
+from trajsig_ros.recognition.aligned.viewpoint import ViewEstimate
 from trajsig_ros.recognition.match import ALIKE, COPY, SHARPNESS, TWINS, Match
 from trajsig_ros.trajectory.arrays import Array
 
@@ -36,7 +37,15 @@ class NearestMatcher:
         self._negatives += descriptions
         self._negative_stack = self._method.stack(self._negatives)
 
-    def match(self, description: Array, *, cut_start: bool, cut_end: bool, timed: bool) -> Match:
+    def match(
+        self,
+        description: Array,
+        estimate: ViewEstimate,
+        *,
+        cut_start: bool,
+        cut_end: bool,
+        timed: bool,
+    ) -> Match:
         to_examples = self._distances(description)
         distances = self._by_class(to_examples)
         order = np.argsort(distances, kind="stable")
@@ -53,7 +62,7 @@ class NearestMatcher:
             match.confidence = min(confidence, 0.5)
         return match
 
-    def learn(self, match: Match, *, accepted: bool) -> None:
+    def learn(self, match: Match, estimate: ViewEstimate, *, accepted: bool) -> None:
         """There is nothing to learn."""
 
     def class_distances(self, description: Array) -> Array:

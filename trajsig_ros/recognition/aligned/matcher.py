@@ -21,7 +21,7 @@ from trajsig_ros.recognition.aligned.evidence import (
 )
 from trajsig_ros.recognition.aligned.kinship import Kinship
 from trajsig_ros.recognition.aligned.shortlist import shortlist_for
-from trajsig_ros.recognition.aligned.viewpoint import Viewpoint, Witness
+from trajsig_ros.recognition.aligned.viewpoint import ViewEstimate, Witness
 from trajsig_ros.recognition.aligned.weights import ANY_POSE, IN_VIEW
 from trajsig_ros.recognition.match import Match
 from trajsig_ros.recognition.rotations import lockstep
@@ -36,11 +36,10 @@ _TIDY_SPREAD = 0.65  # in a looser library, witnesses may be looser too
 class AlignedMatcher:
     """A `Matcher` that knows more than distances: size, pace, style, missing parts and the view."""
 
-    def __init__(self, dimension: int, markers: int, mode: str, viewpoint: Viewpoint) -> None:
-        """`mode` is the `viewpoint` setting. The estimate outlives the matcher, so it is passed."""
+    def __init__(self, dimension: int, markers: int, mode: str) -> None:
+        """`mode` is the `viewpoint` setting."""
         pose_free = mode == "any"
         self._turning = mode == "auto" and dimension <= _MOST_TURNED_DIMENSIONS
-        self._viewpoint = viewpoint
         self._weights = ANY_POSE if pose_free else IN_VIEW
         self._bank = Bank(dimension, pose_free=pose_free)
         self._negatives = Bank(dimension, pose_free=pose_free, varied=False)
@@ -59,21 +58,29 @@ class AlignedMatcher:
     def add_negatives(self, descriptions: Sequence[Array]) -> None:
         self._negatives.add(descriptions, [0] * len(descriptions))
 
-    def hear(self, path: Array) -> Hearing:
-        if self._viewpoint.moved:
-            path = _turned(path, self._viewpoint.rotation)
+    def hear(self, path: Array, estimate: ViewEstimate) -> Hearing:
+        if estimate.moved:
+            path = _turned(path, estimate.rotation)
         outline, measures = outline_of(path)
-        measures -= self._viewpoint.scale
+        measures -= estimate.scale
         shortlist = shortlist_for(path, outline, self._bank, self.kinship, turning=self._turning)
         pose_free = self._pose_free.misfits(outline, measures)
         posed = self._posed.misfits(outline, measures) if self._posed else 0 * pose_free
         evidence = evidence_on(shortlist, measures, self.kinship, (posed, pose_free))
         return Hearing(path, outline, measures, shortlist, evidence)
 
-    def match(self, description: Array, *, cut_start: bool, cut_end: bool, timed: bool) -> Match:
-        hearing = self.hear(description)
+    def match(
+        self,
+        description: Array,
+        estimate: ViewEstimate,
+        *,
+        cut_start: bool,
+        cut_end: bool,
+        timed: bool,
+    ) -> Match:
+        hearing = self.hear(description, estimate)
         standing = standing_of(hearing, self._weights.evidence)
-        objection = self.veto(hearing, standing, timed=timed)
+        objection = self.veto(hearing, standing, estimate, timed=timed)
         confidence = 0.0
         if not objection:
             log_odds = signs_of(hearing, standing, self.kinship) @ self._weights.signs
@@ -94,16 +101,18 @@ class AlignedMatcher:
             lesson=(hearing, standing),
         )
 
-    def veto(self, hearing: Hearing, standing: Standing, *, timed: bool) -> str:
+    def veto(
+        self, hearing: Hearing, standing: Standing, estimate: ViewEstimate, *, timed: bool
+    ) -> str:
         """The objection, if any, that leaves no confidence at all."""
         if drift := objections.against_drift(hearing, standing, timed=timed):
             return drift
         if self._bank.pose_free:
             return objections.against_twins(hearing, standing, self.kinship)
-        in_doubt = self._viewpoint.in_doubt
+        in_doubt = estimate.in_doubt
         return objections.against_view(hearing, standing, self.kinship, in_doubt=in_doubt)
 
-    def learn(self, match: Match, *, accepted: bool) -> None:
+    def learn(self, match: Match, estimate: ViewEstimate, *, accepted: bool) -> None:
         hearing, standing = match.lesson
         looseness = max(1.0, self.kinship.usual_spread / _TIDY_SPREAD)
         limit = min(_WITNESS_DISTANCE * looseness, match.negative_distance)
@@ -112,11 +121,11 @@ class AlignedMatcher:
         if self._turning and objections.tells_the_view(hearing, standing, self.kinship):
             label = hearing.shortlist.classes[standing.best]
             witness = Witness(
-                *self._testimony(hearing, looseness), label, accepted, match.confidence
+                *self._testimony(hearing, estimate, looseness), label, accepted, match.confidence
             )
-            self._viewpoint.hear(witness, dissents=standing.is_guess)
+            estimate.hear(witness, dissents=standing.is_guess)
         differences = hearing.measures - hearing.shortlist.measures[standing.best]
-        self._viewpoint.rescale(differences, match.confidence)
+        estimate.rescale(differences, match.confidence)
 
     def class_distances(self, description: Array) -> Array:
         return self._bank.class_distances(outline_of(description)[0]) / BORDER
@@ -125,14 +134,16 @@ class AlignedMatcher:
         delegates = self._bank.examples.rows[self.kinship.delegates]
         return not self._turning or any(map(self.kinship.is_distinctive, delegates))
 
-    def _testimony(self, hearing: Hearing, looseness: float) -> tuple[Array, Array, Array]:
+    def _testimony(
+        self, hearing: Hearing, estimate: ViewEstimate, looseness: float
+    ) -> tuple[Array, Array, Array]:
         """A witness's covariances, energies and proposal."""
         outline, shortlist = hearing.outline, hearing.shortlist
         warped = warped_onto(outline, shortlist.outlines)
         covariances, energies = lockstep(outline, warped, self._bank.dimension)
         unturned = len(covariances) - len(shortlist.rotations)
         covariances[unturned:] = covariances[unturned:] @ shortlist.rotations
-        view = self._viewpoint.rotation
+        view = estimate.rotation
         whole = np.flatnonzero(np.diff(shortlist.parts[:unturned, :2]) == STEPS)
         in_view = whole[np.argsort(shortlist.distances[whole])[:_HEARD_IN_VIEW]]
         heard = np.append(in_view, np.arange(unturned, len(energies)))

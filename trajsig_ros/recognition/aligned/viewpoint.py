@@ -41,7 +41,7 @@ class Witness(NamedTuple):
     confidence: float
 
 
-class Viewpoint:
+class ViewEstimate:
     """`seen @ rotation` is in the taught frame, and `measures - scale` at taught size and pace."""
 
     def __init__(self, dimension: int) -> None:
@@ -56,7 +56,7 @@ class Viewpoint:
         self._scale_weight = _SCALE_PRIOR
         self._witnesses: deque[Witness] = deque(maxlen=_WITNESSES)
 
-    def adopt(self, other: "Viewpoint") -> None:
+    def adopt(self, other: "ViewEstimate") -> None:
         """Believe what the other does. Its witnesses spoke of other classes, and stay behind."""
         self.reset()
         self.rotation, self.moved, self.in_doubt = other.rotation, other.moved, other.in_doubt
