@@ -13,7 +13,7 @@ setup: $(INSTALLED)
 $(INSTALLED): setup.py pyproject.toml package.xml CMakeLists.txt $(wildcard msg/* srv/*)
 	$(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --upgrade pip
-	$(VENV)/bin/pip install --quiet --editable '.[test]'
+	$(VENV)/bin/pip install --quiet --editable '.[hands,test]'
 	$(VENV)/bin/trajsig prepare
 	touch $@
 

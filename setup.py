@@ -19,7 +19,8 @@ warnings.filterwarnings("ignore", "Editable installation")
 NAME = "trajsig_ros"
 ROOT = Path(__file__).resolve().parent
 MANIFEST = ElementTree.parse(ROOT / "package.xml")
-NODES = ("marker_tracker", "trajectory_buffer", "descriptor", "recognizer")
+# As in CMakeLists.txt, each module of nodes/ that defines main() is an executable.
+NODES = [p.stem for p in ROOT.glob(f"{NAME}/nodes/*.py") if b"\ndef main(" in p.read_bytes()]
 GENERATED = ("msg", "srv")
 
 CORE = [
@@ -37,7 +38,8 @@ WHERE_ROS_WHEELS_EXIST = "sys_platform == 'linux' and platform_machine == 'x86_6
 WITH_ROS = (sys.platform, platform.machine()) == ("linux", "x86_64")
 
 # BuildInterfaces replaces this list with all that CMake installs.
-DATA = [(f"share/{NAME}/config", [f"config/{path.name}" for path in (ROOT / "config").iterdir()])]
+SHARED = [p.relative_to(ROOT) for p in ROOT.glob("config/**/*") if p.is_file()]
+DATA = [(f"share/{NAME}/{path.parent}", [str(path)]) for path in SHARED]
 
 
 class BuildInterfaces(build_ext):
@@ -94,13 +96,20 @@ setup(
     packages=find_packages(
         include=[NAME, f"{NAME}.*"], exclude=[f"{NAME}.{kind}" for kind in GENERATED]
     ),
+    # Weights, web pages and all else that lies beside the code.
+    package_data={"": ["**/*"]},
+    exclude_package_data={"": ["*__pycache__*", "*.so"], NAME: [f"{kind}/*" for kind in GENERATED]},
     # The extension has no sources: it marks the wheel as binary and makes build_ext run.
     ext_modules=[Extension(f"{NAME}._interfaces", [])] if WITH_ROS else [],
     cmdclass={"build_ext": BuildInterfaces} if WITH_ROS else {},
     data_files=DATA,
     install_requires=CORE + [f"ros-kilted-{name}; {WHERE_ROS_WHEELS_EXIST}" for name in ROS],
     extras_require={
-        "test": ["dtaidistance", "hypothesis", "mypy", "pytest", "ruff", "types-PyYAML"]
+        "hands": ["ai-edge-litert>=1.2"],
+        "test": [
+            *("dtaidistance", "hypothesis", "pytest", "scikit-learn"),
+            *("mypy", "ruff", "types-PyYAML"),
+        ],
     },
     entry_points={
         "console_scripts": [
