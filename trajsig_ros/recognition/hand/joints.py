@@ -1,0 +1,30 @@
+"""The 21 joints of a hand, in MediaPipe's order, and the one point that stands for them."""
+
+import numpy as np
+
+from trajsig_ros.trajectory.arrays import Array
+
+__all__ = ["BONES", "HAND_SHAPE", "JOINT_NAMES", "hand_point"]
+
+JOINT_NAMES = (
+    "wrist",
+    *(f"thumb_{joint}" for joint in ("cmc", "mcp", "ip", "tip")),
+    *(
+        f"{finger}_{joint}"
+        for finger in ("index_finger", "middle_finger", "ring_finger", "pinky")
+        for joint in ("mcp", "pip", "dip", "tip")
+    ),
+)
+HAND_SHAPE = (len(JOINT_NAMES), 3)
+WRIST = 0
+FINGERS = np.arange(1, 21).reshape(5, 4)  # thumb first; each from its base to its tip
+BONES = tuple((WRIST if joint % 4 == 1 else joint - 1, joint) for joint in range(1, 21))
+
+
+def hand_point(joints: Array) -> Array:
+    """(..., 21, d) joints as (..., d): the middle of the index finger.
+
+    It follows a finger that draws as well as a whole hand that moves, and the mean of four joints
+    jitters less than the fingertip.
+    """
+    return np.asarray(joints[..., FINGERS[1], :].mean(axis=-2))
