@@ -9,7 +9,17 @@ import pytest
 
 SOURCE = Path(__file__).parents[1] / "trajsig_ros"
 ORDER = [
-    *("errors", "reasons", "settings", "trajectory", "sources", "camera", "marker", "hands"),
+    *(
+        "errors",
+        "reasons",
+        "storage",
+        "settings",
+        "trajectory",
+        "sources",
+        "camera",
+        "marker",
+        "hands",
+    ),
     *("descriptors", "recognition", "actions", "pipeline", "tables", "bags"),
     *("datasets", "evaluation", "msg", "srv", "nodes", "cli"),
 ]

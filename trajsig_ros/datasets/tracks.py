@@ -1,8 +1,8 @@
 """Track each recording once: its observations are kept on disk, and can be laid out as a table."""
 
 import hashlib
+import io
 import json
-import os
 import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
@@ -14,10 +14,12 @@ import numpy as np
 from trajsig_ros.bags.reading import Report, quietly, storage_files
 from trajsig_ros.datasets.libraries import library_file
 from trajsig_ros.datasets.observations import Reading, observations_in, wants_wrench
+from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.channels import Wrench
 from trajsig_ros.settings.config import Config
 from trajsig_ros.sources.observation import CameraMotion, PointObservation
 from trajsig_ros.sources.stamps import SECOND
+from trajsig_ros.storage import replacing
 from trajsig_ros.trajectory.arrays import Array
 
 _MOTION, _WRENCH = -1, -2  # a row's kind is otherwise the number of its marker
@@ -51,7 +53,7 @@ def cached_observations(
     readings = list(observations_in(path, settings, topics, noting))
     try:
         _store(entry, readings, {"state": state, "notes": notes})
-    except OSError as error:
+    except InputError as error:
         report(f"the track cannot be kept for next time: {error}")
     return readings
 
@@ -93,13 +95,10 @@ def _code_version() -> str:
 def _store(entry: Path, readings: list[Reading], facts: dict[str, object]) -> None:
     frames: dict[str, int] = {}
     rows = np.array([_row(one, frames) for one in readings], _ROW)
-    entry.parent.mkdir(parents=True, exist_ok=True)
-    draft = entry.with_suffix(f".{os.getpid()}.npz")
-    try:
-        np.savez(draft, rows=rows, facts=json.dumps({**facts, "frames": list(frames)}))
-        draft.replace(entry)
-    finally:
-        draft.unlink(missing_ok=True)
+    archive = io.BytesIO()
+    np.savez(archive, rows=rows, facts=json.dumps({**facts, "frames": list(frames)}))
+    with replacing(entry) as write:
+        write([archive.getvalue()])
 
 
 def _row(one: Reading, frames: dict[str, int]) -> tuple[int, int, int, list[float]]:

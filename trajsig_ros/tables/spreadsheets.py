@@ -1,9 +1,12 @@
 """Write CSV in which users' text stays text, and take that protection off again."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+
+from trajsig_ros.storage import replacing
 
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -19,12 +22,9 @@ def unescaped(text: str) -> str:
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """Numbers keep every digit and None is an empty cell. The file appears whole or not at all."""
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-            writer = csv.writer(file)
-            writer.writerow(header)
-            writer.writerows([escaped(c) if isinstance(c, str) else c for c in row] for row in rows)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    text = io.StringIO(newline="")
+    writer = csv.writer(text)
+    writer.writerow(header)
+    writer.writerows([escaped(c) if isinstance(c, str) else c for c in row] for row in rows)
+    with replacing(path) as write:
+        write([text.getvalue().encode(errors="backslashreplace")])

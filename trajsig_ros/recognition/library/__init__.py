@@ -19,7 +19,7 @@ from trajsig_ros.recognition.library.format import (
     read_contents,
     require_one_shape,
 )
-from trajsig_ros.recognition.library.storage import replacing
+from trajsig_ros.storage import replacing
 
 if TYPE_CHECKING:
     from trajsig_ros.recognition.recognizer import Recognizer

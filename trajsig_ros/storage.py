@@ -14,8 +14,10 @@ from pathlib import Path
 
 from trajsig_ros.errors import InputError
 
-_PATIENCE = 60.0  # seconds to wait for another writer
-_POLL = 0.005
+__all__ = ["replacing"]
+
+_PATIENCE = 60.0  # seconds to wait for another writer; far longer than the largest library takes
+_POLL = 0.005  # seconds between tries for the lock
 
 
 @contextmanager
