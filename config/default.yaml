@@ -4,7 +4,7 @@
   ros__parameters:
     marker: yellow
     method: aligned
-    viewpoint: auto
+    viewpoint: fixed
     mode: both
     pause: 0.7
     max_age: 2.0

@@ -27,6 +27,6 @@ def test_classes_that_only_pose_tells_apart_are_named_when_pose_is_ignored():
 
 
 def test_lines_and_circles_alone_cannot_show_a_moved_camera():
-    (warning,) = taught(["right", "circle"]).warnings()
+    (warning,) = taught(["right", "circle"], viewpoint="auto").warnings()
     assert "moved camera cannot be noticed" in warning
-    assert taught(["right", "circle"], viewpoint="fixed").warnings() == []
+    assert taught(["right", "circle"]).warnings() == []

@@ -12,10 +12,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from trajsig_ros import storage
 from trajsig_ros.errors import InputError
 from trajsig_ros.recognition.library import Example, LibraryFile
 from trajsig_ros.recognition.library import format as library_format
-from trajsig_ros.recognition.library import storage as library_storage
 from trajsig_ros.trajectory.stroke import stroke_from
 
 VERSION_1 = Path(__file__).with_name("library_version_1.jsonl")
@@ -248,7 +248,7 @@ file.add([Example("doomed", stroke)] * 100)
         process.stdout.readline()
         (draft,) = set(file.path.parent.iterdir()) - {file.path}
         assert draft.stat().st_size > 1_000_000
-        monkeypatch.setattr(library_storage, "_PATIENCE", 0.05)
+        monkeypatch.setattr(storage, "_PATIENCE", 0.05)
         with pytest.raises(InputError, match="another program"):
             file.add([example("c")])
         process.send_signal(signal.SIGKILL)

@@ -50,8 +50,8 @@ class Matcher(Protocol):
         `timed` says that the stroke and all examples came with times.
         """
 
-    def learn(self, match: Match, estimate: ViewEstimate, *, accepted: bool) -> None:
-        """Update the viewpoint with a match that was just made."""
+    def learn(self, match: Match, estimate: ViewEstimate, *, accepted: bool) -> bool:
+        """Update the estimate with a match that was just made, and say whether the view changed."""
 
     def class_distances(self, description: Array) -> Array:
         """The plain distance from a stroke in the taught view to each class."""

@@ -62,8 +62,8 @@ class NearestMatcher:
             match.confidence = min(confidence, 0.5)
         return match
 
-    def learn(self, match: Match, estimate: ViewEstimate, *, accepted: bool) -> None:
-        """There is nothing to learn."""
+    def learn(self, match: Match, estimate: ViewEstimate, *, accepted: bool) -> bool:
+        return False
 
     def class_distances(self, description: Array) -> Array:
         return self._by_class(self._distances(description))

@@ -35,7 +35,7 @@ class Recognizer:
     What was taught is in `model`. The recogniser adds the view estimate of one track.
     """
 
-    def __init__(self, method: str = "aligned", viewpoint: str = "auto", **settings: Any) -> None:
+    def __init__(self, method: str = "aligned", viewpoint: str = "fixed", **settings: Any) -> None:
         refuse_unknown(settings, (CleaningSettings, DescriptionSettings, RecognitionSettings))
         given = settings | {"method": method, "viewpoint": viewpoint}
         self.model = GestureModel(
@@ -43,6 +43,7 @@ class Recognizer:
             DescriptionSettings.pick(given),
             RecognitionSettings.pick(given),
         )
+        self.view_changes = 0  # how often the gestures have moved the view; only `auto` lets them
         self.reset_view()
 
     def fork(self) -> "Recognizer":
@@ -51,6 +52,7 @@ class Recognizer:
         What is taught to, forgotten by or set on either one holds for both.
         """
         other = copy.copy(self)
+        other.view_changes = 0
         other.reset_view()
         return other
 
@@ -98,8 +100,14 @@ class Recognizer:
         """Whether the estimated view is another than the taught one."""
         return self._current_estimate().moved
 
+    @property
+    def view_is_guess(self) -> bool:
+        """Whether `auto` has left the taught view, or doubts it. Teaching is then refused."""
+        estimate = self._current_estimate()
+        return estimate.moved or estimate.in_doubt
+
     def reset_view(self) -> None:
-        """Assume the taught view, size and pace again."""
+        """Assume the taught view again."""
         self._estimate = ViewEstimate(self.model.dimension)
         self._estimated_for = (self.model.restarts, self.model.dimension)
 
@@ -119,7 +127,7 @@ class Recognizer:
     ) -> None:
         """Add an example. Raises InputError if it is unusable.
 
-        It is taken as seen from the current view, or with `taught_view` as the others were taught.
+        While the view is a guess, `taught_view` must vouch that it is seen as the others were.
         """
         if not isinstance(label, str) or not label:
             raise InputError(f"a label must be text that is not empty, not {label!r}")
@@ -167,7 +175,7 @@ class Recognizer:
         return self._judge_raw(points, times, learn=False)
 
     def observe(self, points: ArrayLike, times: ArrayLike | None = None) -> Result:
-        """As `classify`, and learn about the viewpoint."""
+        """As `classify`. With viewpoint="auto", the stroke also updates the view estimate."""
         return self._judge_raw(points, times, learn=True)
 
     def judge(
@@ -200,8 +208,8 @@ class Recognizer:
                 "the track was cut, and a line could belong to any gesture"
             )
         result = verdict(match, labels, model.settings.sensitivity)
-        if learn:
-            matcher.learn(match, estimate, accepted=result.label is not None)
+        if learn and model.viewpoint == "auto":
+            self.view_changes += matcher.learn(match, estimate, accepted=result.label is not None)
         return result
 
     def _judge_raw(self, points: ArrayLike, times: ArrayLike | None, *, learn: bool) -> Result:
@@ -212,10 +220,13 @@ class Recognizer:
         return self.judge(stroke, learn=learn)
 
     def _as_example(self, points: ArrayLike, times: ArrayLike | None, taught_view: bool) -> Stroke:
-        stroke = cleaned(stroke_from(points, times), self.model.cleaning)
-        if self.moved and not taught_view and stroke.dimension == self.model.dimension:
-            stroke = Stroke(stroke.points @ self.view, stroke.times)
-        return stroke
+        if self.view_is_guess and not taught_view:
+            raise InputError(
+                "the camera seems to have moved, and an example stored under a guessed view could "
+                "be mirrored for good: put the camera back and call reset_view, or teach a new "
+                "library from here"
+            )
+        return cleaned(stroke_from(points, times), self.model.cleaning)
 
     def _current_estimate(self) -> ViewEstimate:
         """An estimate ends with the examples that it was about, whichever fork forgot them."""

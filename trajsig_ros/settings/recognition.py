@@ -8,10 +8,10 @@ from trajsig_ros.settings.fields import Settings, setting
 @dataclass(frozen=True)
 class RecognitionSettings(Settings):
     viewpoint: str = setting(
-        "auto",
-        "auto: the taught view, or a new one found from the gestures; fixed: the taught view only; "
-        "any: each gesture in its own pose.",
-        choices=("auto", "fixed", "any"),
+        "fixed",
+        "fixed: gestures are seen as they were taught, from up to 45 degrees aside; auto: also "
+        "find out from the gestures that the camera moved; any: each gesture in its own pose.",
+        choices=("fixed", "auto", "any"),
     )
     sensitivity: float = setting(
         0.5,

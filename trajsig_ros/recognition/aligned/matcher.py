@@ -112,20 +112,23 @@ class AlignedMatcher:
         in_doubt = estimate.in_doubt
         return objections.against_view(hearing, standing, self.kinship, in_doubt=in_doubt)
 
-    def learn(self, match: Match, estimate: ViewEstimate, *, accepted: bool) -> None:
+    def learn(self, match: Match, estimate: ViewEstimate, *, accepted: bool) -> bool:
         hearing, standing = match.lesson
         looseness = max(1.0, self.kinship.usual_spread / _TIDY_SPREAD)
         limit = min(_WITNESS_DISTANCE * looseness, match.negative_distance)
         if self._bank.pose_free or match.distance > limit:
-            return
+            return False
+        changed = False
         if self._turning and objections.tells_the_view(hearing, standing, self.kinship):
             label = hearing.shortlist.classes[standing.best]
             witness = Witness(
                 *self._testimony(hearing, estimate, looseness), label, accepted, match.confidence
             )
-            estimate.hear(witness, dissents=standing.is_guess)
+            changed = estimate.hear(witness, dissents=standing.is_guess)
         differences = hearing.measures - hearing.shortlist.measures[standing.best]
-        estimate.rescale(differences, match.confidence)
+        if estimate.moved:
+            estimate.rescale(differences, match.confidence)
+        return changed
 
     def class_distances(self, description: Array) -> Array:
         return self._bank.class_distances(outline_of(description)[0]) / BORDER

@@ -68,7 +68,7 @@ class ViewEstimate:
         self.scale = self.scale + weight / self._scale_weight * differences
         self.scale[ROUGHNESS] = 0
 
-    def hear(self, witness: Witness, *, dissents: bool) -> None:
+    def hear(self, witness: Witness, *, dissents: bool) -> bool:
         """Take in a witness, which `dissents` if it was matched far from the current view."""
         self._witnesses.append(witness)
         if witness.accepted:
@@ -88,10 +88,12 @@ class ViewEstimate:
         if gains[view, oldest] > _DECISIVE_GAIN and _are_enough(backers):
             self.rotation, self.moved, self.in_doubt = views[view], bool(view), False
             self._witnesses = deque(testimony.witnesses[oldest::-1], maxlen=_WITNESSES)
-            self._scale_weight = 1.0
-        elif self.moved:
+            self.scale, self._scale_weight = np.zeros(MEASURES), 1.0
+            return True
+        if self.moved:
             everyone = np.array([len(testimony.witnesses)])
             self.rotation = testimony.refined(self.rotation[None], everyone)[0]
+        return False
 
 
 def _are_enough(backers: list[Witness]) -> bool:
