@@ -87,7 +87,7 @@ class Robot(Node):
 
     def start(self, *kinds, **values):
         """Nodes in this process: the given classes, or else all that the source needs."""
-        values = {"source": "points", "library": "starter"} | values
+        values = {"source": "points", "library": "digits"} | values
         nodes = [kind(Config.of(values), self.namespace) for kind in kinds] or all_nodes(
             Config.of(values), self.namespace
         )

@@ -14,7 +14,7 @@ def test_one_object_a_stroke_and_a_refusal_is_no_failure(tmp_path, capsys, dimen
         write_gesture(tmp_path / "a.csv", "3", dimension=dimension),
         write_track(tmp_path / "junk.csv", scribble, np.arange(60) / 30),
     ]
-    assert main(["classify", *paths, "--library", "starter", "--json"]) == 0
+    assert main(["classify", *paths, "--library", "digits", "--json"]) == 0
     three, junk = map(json.loads, capsys.readouterr().out.splitlines())
     assert (three["label"], junk["label"]) == ("3", None)
     assert three["confidence"] > junk["confidence"]
@@ -23,7 +23,7 @@ def test_one_object_a_stroke_and_a_refusal_is_no_failure(tmp_path, capsys, dimen
 
 def test_a_bad_file_fails_the_command_but_not_the_other_files(tmp_path, capsys):
     paths = [str(tmp_path / "missing.csv"), write_gesture(tmp_path / "a.csv", "3")]
-    assert main(["classify", *paths, "--library", "starter"]) == 1
+    assert main(["classify", *paths, "--library", "digits"]) == 1
     out, err = capsys.readouterr()
     assert "a.csv: 3 (" in out
     assert "missing.csv" in err

@@ -86,13 +86,13 @@ def test_a_library_is_tested_on_a_folder_with_an_untaught_class_and_a_bad_file(t
     scribble = np.random.default_rng(0).normal(size=(60, 3)).cumsum(axis=0) / 30
     write_track(tmp_path / "data/junk/a.csv", scribble, np.arange(60) / 30)
     (tmp_path / "data/2/empty.csv").touch()
-    (score,) = scores("data", "--library", "starter")
+    (score,) = scores("data", "--library", "digits")
     assert (score["tests"], score["right"], score["untaught_accepted"]) == (3, 1, 0)
     assert "empty.csv" in json.loads((tmp_path / "out/results.json").read_text())["skipped"][0]
 
 
 @pytest.mark.parametrize(
-    ("words", "gestures"), [(["--library", "starter"], 6), (["--shots", "1"], 4)]
+    ("words", "gestures"), [(["--library", "digits"], 6), (["--shots", "1"], 4)]
 )
 def test_a_labelled_stream(tmp_path, scores, words, gestures):
     points, times, spans = performance(["3", "8"] * 3, np.random.default_rng(0))
@@ -112,7 +112,7 @@ def test_a_labelled_stream(tmp_path, scores, words, gestures):
         (["set.npz", "--compare", "signatur"], "one of aligned"),
         (["set.npz", "--compare", "from=literal"], "did you mean form"),
         (["set.npz", "--protocol", "streams"], "marked"),
-        (["set.npz", "--library", "starter"], "none of the dataset's labels"),
+        (["set.npz", "--library", "digits"], "none of the dataset's labels"),
         (["missing.npz"], "missing.npz"),
     ],
 )

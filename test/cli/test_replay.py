@@ -14,25 +14,23 @@ from trajsig_ros.datasets.scene_messages import START, scene_messages
 
 @pytest.fixture(scope="module")
 def bag(tmp_path_factory):
-    path, points = tmp_path_factory.mktemp("bags") / "my take", drawn("2", "swipe_up")
+    path, points = tmp_path_factory.mktemp("bags") / "my take", drawn("2", "5")
     scene = Scene(colours=["green"], width=320, height=240)
     write_bag(path, scene_messages(scene, np.arange(len(points)) / 30, points))
     return str(path)
 
 
 def test_replay_prints_accepted_gestures_in_header_time(bag, capsys):
-    assert main(["replay", bag, "--library", "starter", "--marker", "green", "--json"]) == 0
+    assert main(["replay", bag, "--library", "digits", "--marker", "green", "--json"]) == 0
     first, second = map(json.loads, capsys.readouterr().out.splitlines())
-    assert (first["label"], second["label"]) == ("2", "swipe_up")
+    assert (first["label"], second["label"]) == ("2", "5")
     assert START / 1e9 < first["start"] < first["end"] < second["start"]
 
 
 def test_refusals_are_counted_and_shown_on_request(bag, capsys):
-    main(
-        ["replay", bag, "--library", "starter", "--marker", "green", "--labels", "2", "--rejected"]
-    )
+    main(["replay", bag, "--library", "digits", "--marker", "green", "--labels", "2", "--rejected"])
     printed = capsys.readouterr()
-    assert "disabled: 'swipe_up'" in printed.out
+    assert "disabled: '5'" in printed.out
     assert "refused 1 disabled" in printed.err
 
 

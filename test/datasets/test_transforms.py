@@ -62,10 +62,13 @@ def replayed(path, capsys, *options):
 
 @pytest.mark.parametrize(("name", "storage"), [("b", "mcap"), ("b", "sqlite3"), ("b.bag", "ros1")])
 def test_a_turning_robot_sees_the_gestures_and_not_its_own_motion(tmp_path, capsys, name, storage):
-    world = z_up(np.vstack([rest(CENTRE, 4), drawn("swipe_left", "3")]), bearing=2.0)
+    world = z_up(np.vstack([rest(CENTRE, 4), drawn("swipe_left", "wave")]), bearing=2.0)
     write_bag(tmp_path / name, filmed_while_turning(world), storage)
     status, gestures, said = replayed(tmp_path / name, capsys, "--fixed-frame", "odom")
-    assert [(g["label"], g["frame"]) for g in gestures] == [("swipe_left", "odom"), ("3", "odom")]
+    assert [(g["label"], g["frame"]) for g in gestures] == [
+        ("swipe_left", "odom"),
+        ("wave", "odom"),
+    ]
     assert (status, "no transform" in said) == (0, False)
 
 

@@ -19,9 +19,9 @@ PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 
 def test_the_demo_prints_what_was_drawn(robot):
-    demo = robot.spawn(executable("trajsig"), "demo", "4", "swipe_up", **PIPES)
+    demo = robot.spawn(executable("trajsig"), "demo", "4", "5", **PIPES)
     printed, said = demo.communicate(timeout=STARTUP)
-    assert [line.split()[1] for line in printed.splitlines()] == ["4", "swipe_up"], said
+    assert [line.split()[1] for line in printed.splitlines()] == ["4", "5"], said
     assert demo.returncode == 0
 
 

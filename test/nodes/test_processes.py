@@ -26,7 +26,7 @@ AFTER_TRACKER = ("trajectory_buffer", "descriptor", "recognizer")
 
 
 def spawn_after_tracker(robot):
-    return {name: robot.spawn_node(name, library="starter") for name in AFTER_TRACKER}
+    return {name: robot.spawn_node(name, library="digits") for name in AFTER_TRACKER}
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def spawn_after_tracker(robot):
     ],
 )
 def test_four_processes_agree_with_offline_replay_and_end_cleanly(robot, tmp_path, source, inputs):
-    labels, scene = ["3", "swipe_left"], Scene(source, width=320, height=240)
+    labels, scene = ["3", "2"], Scene(source, width=320, height=240)
     remaps = [f"{a}:={b[1:]}" for a, b in zip(inputs, topics_of(scene).streams, strict=True)]
     processes = [*spawn_after_tracker(robot).values()]
     processes.append(robot.spawn_node("marker_tracker", *remaps, source=source, queue_size=100))
@@ -45,7 +45,7 @@ def test_four_processes_agree_with_offline_replay_and_end_cleanly(robot, tmp_pat
     film = list(scene_messages(scene, np.arange(len(points)) / 30, points))
     write_bag(tmp_path / "bag", film)
     seen = observations_in(tmp_path / "bag", {})
-    offline = list(gestures_in(seen, lambda _: open_library("starter"), {}))
+    offline = list(gestures_in(seen, lambda _: open_library("digits"), {}))
     robot.await_nodes("marker_tracker", *AFTER_TRACKER)
 
     robot.film(film)
@@ -105,7 +105,7 @@ raise SystemExit(run_node(lambda: signal.raise_signal({number:d})))
 def test_any_node_may_be_killed_in_mid_gesture(robot):
     scene, names = Scene(width=320, height=240), ("marker_tracker", *AFTER_TRACKER)
     topics = topic_settings("rgbd", topics_of(scene).streams, (), robot.namespace)
-    values = {"library": "starter", "queue_size": 100, **topics}
+    values = {"library": "digits", "queue_size": 100, **topics}
     processes = {name: robot.spawn_node(name, **values) for name in names}
     robot.await_nodes(*names)
     points = drawn("1", "2")
@@ -133,7 +133,7 @@ def test_any_node_may_be_killed_in_mid_gesture(robot):
 
 
 def test_a_gesture_held_up_on_the_way_is_stale(robot):
-    recognizer = robot.spawn_node("recognizer", library="starter", max_age=0.5)
+    recognizer = robot.spawn_node("recognizer", library="digits", max_age=0.5)
     robot.start(Descriptor, TrajectoryBuffer)
     robot.await_nodes(*AFTER_TRACKER)
     recognizer.send_signal(signal.SIGSTOP)

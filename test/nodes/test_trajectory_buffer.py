@@ -25,7 +25,7 @@ def test_a_best_effort_source_that_falls_silent_in_mid_stroke(robot):
 def test_a_loop_gives_the_same_gestures_again(robot):
     robot.start()
     for _ in range(2):
-        robot.draw(drawn("2", "swipe_up"), start=START)
+        robot.draw(drawn("2", "5"), start=START)
     robot.wait(lambda: len(robot.gestures) == 4)
     assert robot.gestures[:2] == robot.gestures[2:]
 
@@ -92,7 +92,7 @@ def test_with_lagging_tf_a_turning_robot_sees_the_gesture_and_not_its_own_motion
     broadcaster = TransformBroadcaster(robot)
     robot.settle()
     optical = Rotation.from_matrix(z_up(np.eye(3)).T)
-    world = z_up(np.vstack([rest(CENTRE, 2), drawn("swipe_left", "3")]), bearing=2.0)
+    world = z_up(np.vstack([rest(CENTRE, 2), drawn("2", "3")]), bearing=2.0)
     cameras = [
         (
             Rotation.from_rotvec([0, 0, 2 + 0.3 * np.sin(i / 15)]) * optical,
@@ -109,7 +109,7 @@ def test_with_lagging_tf_a_turning_robot_sees_the_gesture_and_not_its_own_motion
         broadcaster.sendTransform(edge)
         robot.settle(0.003)
     robot.wait(lambda: len(robot.gestures) == 2)
-    assert (robot.labels, robot.gestures[0].header.frame_id) == (["swipe_left", "3"], "odom")
+    assert (robot.labels, robot.gestures[0].header.frame_id) == (["2", "3"], "odom")
 
 
 @pytest.mark.skipif(not HAS_TF, reason="needs tf2_ros")

@@ -57,7 +57,7 @@ def test_a_gesture_crosses_from_the_trackers_host(hosts, robot, tmp_path):
     camera, computer = hosts
     said = tmp_path / "said"
     with said.open("w") as log:
-        options = "--source", "points", "--ignore-z", "--library", "starter"
+        options = "--source", "points", "--ignore-z", "--library", "digits"
         on(computer, "trajsig", "run", *options, log=log)
     tracker = "-p", "source:=mono", "-p", "image_topic:=/trajsig_replay/camera/image_raw"
     on(camera, "marker_tracker", "--ros-args", *tracker)

@@ -7,8 +7,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 from streams import CENTRE, OPTICAL, START, drawn, line, observations, rest, z_up
 
-from trajsig_ros.datasets.libraries import open_library
-from trajsig_ros.datasets.starter import LABELS
+from trajsig_ros.datasets.starter import LABELS, starter_examples
 from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.replay import gestures_in, strokes_in
 from trajsig_ros.pipeline.taught import Taught
@@ -17,7 +16,12 @@ from trajsig_ros.settings.config import Config
 from trajsig_ros.sources.observation import CameraMotion
 from trajsig_ros.trajectory.stroke import stroke_from
 
-starter = functools.cache(functools.partial(open_library, "starter"))
+
+@functools.cache
+def starter(dimension=3):
+    """The commands and the digits in one library."""
+    examples = starter_examples(dimension)
+    return Library(tuple(Example(label, stroke_from(p, t)) for label, p, t in examples), "optical")
 
 
 def decisions(observations, library_for=starter, **settings):

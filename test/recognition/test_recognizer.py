@@ -179,7 +179,7 @@ def test_other_methods_ignore_pose_and_refuse_what_only_pose_tells_apart(method)
 
 
 def test_strokes_from_a_five_hertz_camera_are_recognised():
-    recognizer, rng = open_library("starter").recognizer(), np.random.default_rng(0)
+    recognizer, rng = open_library("digits").recognizer(), np.random.default_rng(0)
     answers = {label: recognizer.classify(*performed(label, rng, 5)).label for label in "23568"}
     assert answers == {label: label for label in answers}
 

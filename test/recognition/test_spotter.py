@@ -86,8 +86,6 @@ def test_a_swipe_counts_only_between_pauses_unless_told_otherwise(starter):
     points = raised_and_dropped(drawn("swipe_left"))
     assert fired(starter, points) == []
     assert fired(starter, drawn("swipe_left")) == []
-    anywhere = Spotter(taught(["swipe_left"]), spot_swipes="anywhere")
-    assert fired(anywhere, points) == ["swipe_left"]
 
 
 @pytest.mark.parametrize(("length", "seconds"), [(0.45, 5), (0.05, 0.8), (4, 2)])
@@ -271,8 +269,8 @@ def test_bad_input_is_named(starter, point, time):
 
 
 def test_an_unknown_setting_is_refused():
-    with pytest.raises(InputError, match="did you mean spot_pause"):
-        Spotter(Recognizer(), spot_paus=1)
+    with pytest.raises(InputError, match="did you mean pause"):
+        Spotter(Recognizer(), paus=1)
 
 
 @settings(max_examples=25)

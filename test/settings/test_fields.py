@@ -12,7 +12,8 @@ DECLARED = declared_in(LIVE)
 
 
 def test_names_are_unique_and_numbers_have_limits():
-    assert len(DECLARED) == sum(len(group.declared()) for group in LIVE)
+    declarations = {id(one) for group in LIVE for one in group.declared().values()}
+    assert len(DECLARED) == len(declarations)
     for name, setting in DECLARED.items():
         assert setting.help.endswith("."), name
         assert setting.limits or type(setting.default) not in (int, float), name

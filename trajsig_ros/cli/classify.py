@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """A refusal is an answer; only a file or stroke that cannot be used fails the command."""
-    from trajsig_ros.datasets.libraries import STARTER, open_library
+    from trajsig_ros.datasets.libraries import BUILT_IN, open_library
     from trajsig_ros.datasets.teaching import in_axes
 
     settings = chosen_settings(args)
@@ -35,13 +35,13 @@ def run(args: argparse.Namespace) -> int:
 
     @functools.cache
     def recognizer_for(flat: bool) -> "Recognizer":
-        return (open_library(STARTER, 2) if flat else library).recognizer(
+        return (open_library(args.library, 2) if flat else library).recognizer(
             **settings.values(RECOGNIZER)
         )
 
     reader = files.reader_for(args, settings)
     for recording in files.strokes_of(reader, args.files):
-        recognizer = recognizer_for(args.library == STARTER and recording.points.shape[-1] == 2)
+        recognizer = recognizer_for(args.library in BUILT_IN and recording.points.shape[-1] == 2)
         try:
             result = _judged(recognizer, in_axes(recording, library.axes, args.axes, settings))
         except InputError as error:

@@ -17,12 +17,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     require_ros()
-    from trajsig_ros.datasets.starter import LABELS
+    from trajsig_ros.datasets.starter import COMMANDS, DIGITS
     from trajsig_ros.nodes.clients.demo import show
 
-    drawn = args.labels or list(LABELS)
-    if unknown := [label for label in drawn if label not in LABELS]:
-        raise InputError(f"{unknown[0]!r} is not a starter gesture: {', '.join(LABELS)}")
+    drawn = args.labels or list(COMMANDS)
+    known = DIGITS if drawn[0] in DIGITS else COMMANDS
+    if unknown := [label for label in drawn if label not in known]:
+        raise InputError(f"{unknown[0]!r} is not a starter gesture: {', '.join(known)}")
     received = []
 
     def on_gesture(gesture: Any) -> None:

@@ -180,7 +180,7 @@ def _chosen(args: argparse.Namespace) -> "Library":
 
 
 def _refuse_to_overwrite(path: Path, args: argparse.Namespace) -> None:
-    from trajsig_ros.datasets.libraries import STARTER
+    from trajsig_ros.datasets.libraries import BUILT_IN
 
-    if args.library != STARTER and path.exists() and path.samefile(_file(args).path):
+    if args.library not in BUILT_IN and path.exists() and path.samefile(_file(args).path):
         raise InputError(f"{path} is the library itself: name another file")

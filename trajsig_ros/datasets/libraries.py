@@ -7,14 +7,16 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.recognition.library import FILE_NAME, Example, Library, LibraryFile
 from trajsig_ros.trajectory.stroke import stroke_from
 
-STARTER = "starter"
+__all__ = ["BUILT_IN", "existing_library_file", "library_file", "open_library"]
+
+BUILT_IN = ("starter", "digits")
 
 
 def library_file(name: str | None) -> LibraryFile:
     """The file at a path, or with no name the user's own. It need not exist yet."""
-    if name == STARTER:
+    if name in BUILT_IN:
         raise InputError(
-            "the starter library is read-only: `trajsig library copy PATH --library starter` "
+            f"the {name} library is read-only: `trajsig library copy PATH --library {name}` "
             "makes one that you can change"
         )
     ros_home = Path(os.environ.get("ROS_HOME") or "~/.ros")
@@ -32,10 +34,10 @@ def existing_library_file(name: str | None) -> LibraryFile:
 
 
 def open_library(name: str | None, dimension: int = 3) -> Library:
-    """`dimension` is that of the input; only the starter gestures are made to suit it."""
-    if name != STARTER:
+    """`dimension` is that of the input; only the built-in gestures are made to suit it."""
+    if name not in BUILT_IN:
         return existing_library_file(name).load()
-    from trajsig_ros.datasets.starter import starter_examples
+    from trajsig_ros.datasets.starter import COMMANDS, DIGITS, starter_examples
 
-    examples = starter_examples(dimension)
+    examples = starter_examples(dimension, COMMANDS if name == "starter" else DIGITS)
     return Library(tuple(Example(label, stroke_from(p, t)) for label, p, t in examples), "optical")

@@ -13,9 +13,26 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.resampling import arc_lengths
 
+__all__ = [
+    "COMMANDS",
+    "DIGITS",
+    "LABELS",
+    "performance",
+    "performed",
+    "phrases",
+    "starter_examples",
+]
+
 _HEIGHT = 0.32  # metres
 _HOME = np.array([0.0, 0.0, 1.5])
 _WITHIN_REACH = np.array([0.45, 0.35, 0.15])  # metres from home
+_HIP = np.array([-0.15, 0.42, 1.7])  # where the right hand hangs
+# Places that the hand visits, in metres from home: a cup and the mouth; the head; a shelf.
+_EVERYDAY = (
+    ([-0.3, 0.3, -0.1], [0, -0.15, 0.2], [-0.3, 0.3, -0.1]),
+    ([-0.08, -0.3, 0.2],),
+    ([-0.3, -0.2, -0.1], [-0.1, 0.2, 0]),
+)
 _SPEED = 0.65  # metres a second
 _START_AND_STOP = 0.25  # seconds
 _HANDS = ((0.75, 0.2, 1.0), (1.3, -0.08, 0.65))  # width, slant and size of two other handwritings
@@ -36,8 +53,9 @@ def _circles(turn: float) -> list[Array]:
     return [_arc(0, 0, 0.5, 0.5, first, first + turn) for first in (90, 270, 180, 0)]
 
 
-def _eight() -> Array:
-    angles = np.linspace(0, 2 * np.pi, 96)
+def _eight(first: float = 0, turn: int = 1) -> Array:
+    """It begins `first` degrees of a whole figure past the top; `turn` -1 draws it backwards."""
+    angles = np.radians(first) + turn * np.linspace(0, 2 * np.pi, 96)
     return np.column_stack([-0.28 * np.sin(2 * angles), 0.5 * np.cos(angles)])
 
 
@@ -71,16 +89,51 @@ _SHAPES: dict[str, list[Array]] = {
     "circle_anticlockwise": _circles(360),
     "wave": _waves(),
 }
+_STEM_OF_ONE = (-0.35, 0.62), (0, 1), (0, 0)
+# Further ways to write the digits. Several are a command with the arm's drop, as a plain 9 is a
+# circle and a drop, so they are left out of a library that has commands too.
+_OTHER_FORMS: dict[str, list[Array]] = {
+    "0": [
+        _arc(0, 0.5, 0.36, 0.5, first, first + turn)
+        for first, turn in ((90, 360), (90, -360), (0, 360), (225, 360), (270, -360))
+    ],
+    "1": [_path(*_STEM_OF_ONE), _path(*_STEM_OF_ONE, (-0.42, 0), (0.42, 0))],
+    "2": [_path(_arc(0, 0.72, 0.3, 0.28, 150, -30), (-0.4, 0), _arc(0.1, 0, 0.5, 0.1, 180, 0))],
+    "3": [_path((-0.3, 1), (0.3, 1), (-0.14, 0.56), _arc(0, 0.29, 0.35, 0.29, 100, -165))],
+    "4": [
+        _path((0.42, 0.42), (-0.45, 0.4), (0.05, 1), (0.08, 0)),
+        _path((-0.3, 1), (-0.36, 0.45), (0.3, 0.45), (0.3, 1), (0.3, 0)),
+        _path((0.1, 0), (0.1, 1), (-0.42, 0.35), (0.4, 0.35)),
+    ],
+    "5": [
+        _path((0.34, 1), (-0.32, 1), (-0.32, 0.5), _arc(0, 0.3, 0.36, 0.3, 120, -140)),
+        _path((-0.22, 1), _arc(0, 0.32, 0.34, 0.32, 140, -150), (-0.22, 1), (0.34, 1)),
+    ],
+    "6": [_path(_arc(0.05, 0.45, 0.38, 0.55, 55, 215), _arc(0.02, 0.27, 0.31, 0.27, 225, 560))],
+    "7": [_path((-0.36, 1), (0.36, 1), (-0.16, 0)), _path((-0.3, 1), (0.3, 1), (0.1, 0))],
+    "8": [_eight(first, turn) for first, turn in ((-90, 1), (-45, 1), (0, -1), (90, -1))],
+    "9": [
+        _path(_arc(0, 0.76, 0.26, 0.24, 40, 400), (0.16, 0)),
+        _path(_arc(0, 0.74, 0.29, 0.26, -20, -380), _arc(0, 0.5, 0.29, 0.5, 0, -130)),
+    ],
+}
 LABELS = tuple(_SHAPES)
+DIGITS = tuple("0123456789")
+COMMANDS = ("swipe_left", "swipe_right", "circle_clockwise", "circle_anticlockwise", "wave")
 
 
-def starter_examples(dimension: int = 3) -> list[tuple[str, Array, Array]]:
+def starter_examples(
+    dimension: int = 3, labels: Sequence[str] = LABELS
+) -> list[tuple[str, Array, Array]]:
     """(label, points, times) to teach: metres in the optical frame, always the same."""
     if dimension not in (2, 3):
         raise InputError(f"the starter gestures have 2 or 3 dimensions, not {dimension}")
     rng = np.random.default_rng(0)
     examples = []
-    for label, shapes in _SHAPES.items():
+    for label in labels:
+        shapes = _shapes_of(label)
+        if set(labels) <= set(DIGITS):
+            shapes = shapes + _OTHER_FORMS[label]
         paths = [_optical(shape) for shape in shapes]
         if label.startswith("swipe"):
             paths += _bowed(paths[0])
@@ -94,9 +147,7 @@ def starter_examples(dimension: int = 3) -> list[tuple[str, Array, Array]]:
 
 def performed(label: str, rng: np.random.Generator, rate: float = 30) -> tuple[Array, Array]:
     """One attempt at a starter gesture, 1.5 m from the camera: (n, 3) points and their times."""
-    if label not in _SHAPES:
-        raise InputError(f"no starter gesture is called {label!r}: there are {', '.join(LABELS)}")
-    path = wobbled(_optical(_SHAPES[label][0]), rng)
+    path = wobbled(_optical(_shapes_of(label)[0]), rng)
     points, times = paced(path, _seconds(path) * rng.uniform(0.85, 1.2), rate)
     return trembling(points, rng), times
 
@@ -138,6 +189,42 @@ def performance(
     rest()
     stream = np.concatenate(pieces)
     return stream, np.arange(len(stream)) / rate, spans
+
+
+def phrases(
+    labels: Sequence[str], rng: np.random.Generator, rate: float = 30, everyday: bool = True
+) -> tuple[Array, Array, list[tuple[str, float, float]]]:
+    """Gestures as people give them: (n, 3) points, times, and (label, start, end) of each stroke.
+
+    The hand rises from the hip, draws, may hold, and drops again. With `everyday`, it does
+    something that means nothing between two gestures, such as lifting a cup to the mouth.
+    """
+    pieces = [np.tile(_HIP, (round(rate), 1))]
+    spans = []
+
+    def move(target: Array, seconds: float, hold: float) -> None:
+        pieces.append(reach(pieces[-1][-1], target, round(seconds * rate)))
+        pieces.append(np.tile(target, (round(hold * rate) + 1, 1)))
+
+    for number, label in enumerate(labels):
+        if everyday and number:
+            for place in _EVERYDAY[rng.integers(len(_EVERYDAY))]:
+                move(_HOME + place, rng.uniform(1.0, 1.3), rng.uniform(0.3, 0.7))
+            move(_HIP, 1.1, 1.0)
+        points, times = performed(label, rng, rate)
+        move(points[0], rng.uniform(0.7, 0.9), rng.uniform(0, 0.3))
+        start = sum(map(len, pieces)) / rate
+        spans.append((label, start, start + float(times[-1])))
+        pieces += [points, np.tile(points[-1], (round(rng.uniform(0, 0.5) * rate) + 1, 1))]
+        move(_HIP, rng.uniform(0.7, 0.9), 1.2)
+    stream = trembling(np.concatenate(pieces), rng)
+    return stream, np.arange(len(stream)) / rate, spans
+
+
+def _shapes_of(label: str) -> list[Array]:
+    if label not in _SHAPES:
+        raise InputError(f"no starter gesture is called {label!r}: there are {', '.join(LABELS)}")
+    return _SHAPES[label]
 
 
 def _restyled(shape: Array, width: float, slant: float, size: float) -> Array:

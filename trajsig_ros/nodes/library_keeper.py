@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from rclpy.task import Future
 
 from trajsig_ros.datasets.libraries import (
-    STARTER,
+    BUILT_IN,
     existing_library_file,
     library_file,
     open_library,
@@ -32,8 +32,8 @@ class LibraryKeeper:
         self._name = node.config.library.library
         self._problem = ""
         self._flat: Taught | None = None  # the starter gestures for one camera
-        if self._name == STARTER:
-            self._flat, self.taught = (self._prepared(open_library(STARTER, d)) for d in (2, 3))
+        if self._name in BUILT_IN:
+            self._flat, self.taught = (self._prepared(open_library(self._name, d)) for d in (2, 3))
             return
         self._file = library_file(self._name)
         self._version = self._file.version()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from trajsig_ros.settings.fields import Settings, setting
+from trajsig_ros.settings.spotting import SpottingSettings
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,7 @@ class ChannelSettings(Settings):
 
 
 @dataclass(frozen=True)
-class SegmentationSettings(Settings):
-    pause: float = setting(0.7, "Seconds of stillness that end a stroke.", limits=(0.1, 10))
+class SegmentationSettings(SpottingSettings):
     still_radius: float = setting(
         0.008,
         "Metres within which the marker counts as still; noise and large strokes widen it.",
@@ -34,9 +34,6 @@ class SegmentationSettings(Settings):
     min_size: float = setting(0.04, "Metres that a stroke must span.", limits=(0, 10))
     max_duration: float = setting(
         20.0, "Seconds after which unbroken motion is no stroke.", limits=(1, 50)
-    )
-    max_gap: float = setting(
-        0.5, "Seconds for which the marker may be lost within a stroke.", limits=(0.01, 10)
     )
     max_jump: float = setting(
         0.1,

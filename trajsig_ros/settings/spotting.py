@@ -1,28 +1,15 @@
-"""How gestures are found in continuous motion."""
+"""The settings that the spotter shares with the trajectory buffer."""
 
 from dataclasses import dataclass
 
 from trajsig_ros.settings.fields import Settings, setting
 
+__all__ = ["SpottingSettings"]
+
 
 @dataclass(frozen=True)
 class SpottingSettings(Settings):
-    spot_evidence: float = setting(
-        0.0,
-        "Log odds that a span needs before the recogniser is asked about it. Higher raises fewer "
-        "false alarms and misses more gestures.",
-        limits=(-10, 20),
-    )
-    spot_pause: float = setting(
-        0.6,
-        "Seconds of rest that set off a swipe, and that end the wait for a longer gesture.",
-        limits=(0.1, 3),
-    )
-    spot_gap: float = setting(
-        0.5, "Longest loss of the marker, in seconds, that a gesture may span.", limits=(0.05, 5)
-    )
-    spot_swipes: str = setting(
-        "paused",
-        "Whether a plain line counts only between pauses, or anywhere in the motion.",
-        choices=("paused", "anywhere"),
+    pause: float = setting(0.7, "Seconds of stillness that end a stroke.", limits=(0.1, 10))
+    max_gap: float = setting(
+        0.5, "Seconds for which the marker may be lost within a stroke.", limits=(0.01, 10)
     )

@@ -11,7 +11,7 @@ from trajsig_ros import msg
 from trajsig_ros.bags.types import cdr_from
 from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import scene_messages, topics_of
-from trajsig_ros.datasets.starter import performance
+from trajsig_ros.datasets.starter import DIGITS, performance
 from trajsig_ros.nodes.clients.player import Player
 from trajsig_ros.nodes.support.compose import all_nodes
 from trajsig_ros.nodes.support.environment import carry_large_images, keep_to_this_machine
@@ -41,7 +41,8 @@ def show(
     values = topic_settings(source, sensors.streams, sensors.infos, namespace)
     with ros_session() as session:
         set_logger_level("", LoggingSeverity.ERROR)
-        *_, tracker = nodes = all_nodes(Config.of({**values, "library": "starter"}), namespace)
+        library = "digits" if labels[0] in DIGITS else "starter"
+        *_, tracker = nodes = all_nodes(Config.of({**values, "library": library}), namespace)
         session.add(*nodes)
         camera = Player(session, topics, namespace)
         camera.create_subscription(msg.GestureResult, "gesture", on_gesture, EVENT_DEPTH)

@@ -59,7 +59,7 @@ class Glance:
 
     def endings(self) -> list[Match]:
         """Whole gestures that end now."""
-        pause, least = self._settings.spot_pause, self._settings.spot_evidence
+        pause, least = self._settings.pause, 0.0
         spans = self._spans.where(self._spans.traits[:, REST_AFTER] < pause + STALE)
         return self._repertoire.shapes.matches(spans, self._viewpoint, least) + self._lines(spans)
 
@@ -76,7 +76,7 @@ class Glance:
         )
         for i in range(last, first - 1, -1):
             arrived = last_within(self._path, i, -1, radius)
-            if self._times[i] - self._times[arrived] >= _LEAD_IN * self._settings.spot_pause:
+            if self._times[i] - self._times[arrived] >= _LEAD_IN * self._settings.pause:
                 return float(self._times[(i + arrived) // 2])
         return None
 
@@ -93,7 +93,7 @@ class Glance:
         )
 
     def progress(self) -> Progress | None:
-        spans = self._spans.where(self._spans.traits[:, REST_AFTER] < self._settings.spot_pause)
+        spans = self._spans.where(self._spans.traits[:, REST_AFTER] < self._settings.pause)
         stacks = self._repertoire.beginnings, self._repertoire.shapes
         found = [m for s in stacks for m in s.matches(spans, self._viewpoint, _LEAST_GUESS)]
         by_label = {match.label: match for match in sorted(found, key=lambda m: m.evidence)}
@@ -107,13 +107,12 @@ class Glance:
     def _lines(self, spans: Spans) -> list[Match]:
         if not self._repertoire.lines.templates:
             return []
-        if self._settings.spot_swipes == "paused":
-            pause, traits = self._settings.spot_pause, spans.traits
-            paused = traits[:, REST_BEFORE] >= _LEAD_IN * pause
-            spans = spans.where(paused & (traits[:, REST_AFTER] >= pause))
+        pause, traits = self._settings.pause, spans.traits
+        paused = traits[:, REST_BEFORE] >= _LEAD_IN * pause
+        spans = spans.where(paused & (traits[:, REST_AFTER] >= pause))
         # Any line is any other from some view, so none is taken on a guessed one.
         viewpoint = "any" if self._viewpoint == "any" else "fixed"
-        least = self._settings.spot_evidence - _LINE_ALLOWANCE
+        least = 0.0 - _LINE_ALLOWANCE
         return [m for m in self._repertoire.lines.matches(spans, viewpoint, least) if _brisk(m)]
 
 

@@ -2,6 +2,7 @@
 
 import math
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +19,8 @@ from trajsig_ros.settings.fields import refuse_unknown
 from trajsig_ros.settings.spotting import SpottingSettings
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import stroke_from
+
+_SHARED: WeakKeyDictionary[object, tuple[int, Repertoire | None]] = WeakKeyDictionary()
 
 
 class Spotter:
@@ -53,17 +56,25 @@ class Spotter:
 
     def push(self, point: ArrayLike, time: float) -> list[Event]:
         """Add a (d,) or (markers, d) point at `time` seconds. NaN means that the marker is lost."""
+        return [event for event in self.step(point, time) if event.label is not None]
+
+    def flush(self) -> list[Event]:
+        """End the stream and decide what is pending. The next point starts a new one."""
+        return [event for event in self.finish() if event.label is not None]
+
+    def step(self, point: ArrayLike, time: float) -> list[Event]:
+        """As `push`, with the strokes that looked meant but were refused."""
         array, stamp = _checked(point, time)
         repertoire = self._current_repertoire()
         if repertoire is None:
             return []
         _check_shape(array, repertoire)
-        events = self.flush() if self._clock.restarts_at(stamp) else []
+        events = self.finish() if self._clock.restarts_at(stamp) else []
         now = self._clock.advance(stamp)
         if not math.isfinite(now) or (self._track and not self._track.trail.wants(now)):
             return events
         channels = array.ravel()
-        if self._track and now - self._track.trail.latest > self.settings.spot_gap:
+        if self._track and now - self._track.trail.latest > self.settings.max_gap:
             events += self._cross_gap(self._track, channels, now, repertoire)
         if not np.isfinite(channels).all():
             return events
@@ -71,8 +82,8 @@ class Spotter:
             self._track = Track(self.recognizer, repertoire, self.settings, array.shape, self._lost)
         return events + self._track.add(channels, now)
 
-    def flush(self) -> list[Event]:
-        """End the stream and decide what is pending. The next point starts a new one."""
+    def finish(self) -> list[Event]:
+        """As `flush`, with the strokes that looked meant but were refused."""
         self._current_repertoire()
         events = self._track.look(last=True) if self._track else []
         self.reset()
@@ -87,7 +98,10 @@ class Spotter:
     def _current_repertoire(self) -> Repertoire | None:
         if self._revision != self.recognizer.revision:
             taught = bool(self.recognizer.labels)
-            self._repertoire = Repertoire(self.recognizer.examples) if taught else None
+            model = self.recognizer.model
+            if _SHARED.get(model, (None,))[0] != model.revision:
+                _SHARED[model] = model.revision, Repertoire(model.examples) if taught else None
+            self._repertoire = _SHARED[model][1]
             self._revision = self.recognizer.revision
             self.reset()
         return self._repertoire
@@ -100,7 +114,7 @@ class Spotter:
         if not np.abs(point - resting).max() < repertoire.still_radius:
             self._track, self._lost = None, True
             return track.look(last=True)
-        pause, step = self.settings.spot_pause, self._clock.step
+        pause, step = self.settings.pause, self._clock.step
         events = []
         for time in (since + step, since + pause + step, now - pause, now - step):
             if track.trail.wants(time) and time < now:

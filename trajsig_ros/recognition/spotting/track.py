@@ -3,6 +3,7 @@
 import numpy as np
 
 from trajsig_ros.errors import InputError
+from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition.recognizer import Recognizer
 from trajsig_ros.recognition.spotting.contest import Contest, is_moving
 from trajsig_ros.recognition.spotting.events import Event, Progress
@@ -46,7 +47,7 @@ class Track:
         self._shape = shape
         self._blind = _NEAR_GAP if after_gap else _NEAR_START
         self.trail = Trail(repertoire.channels, repertoire.longest + _LEAD_IN)
-        self._contest = Contest(settings.spot_pause)
+        self._contest = Contest(settings.pause)
         self._looked = -np.inf
         self._glance: Glance | None = None
         self._guess: tuple[Glance, Progress | None] | None = None
@@ -57,7 +58,7 @@ class Track:
         if time - self._looked < _TICK:
             return []
         self._looked = time
-        recent, _ = self.trail.around(time - self._settings.spot_pause - STALE, time)
+        recent, _ = self.trail.around(time - self._settings.pause - STALE, time)
         if not self._contest.is_open and is_idle(recent, self._repertoire.still_radius):
             self._glance = None
             return []
@@ -104,7 +105,10 @@ class Track:
         event = None if best.label is None else self._confirmed(best, labels, glance, cut_end)
         if event is None:
             self._contest.refuse(best)
-            return []
+            points, times = self.trail.around(best.start, best.end)
+            first, last = (points[i].reshape(self._shape).copy() for i in (0, -1))
+            reason = Reason.UNKNOWN.because("it is not enough like any taught gesture")
+            return [Event(None, 0.0, float(times[0]), float(times[-1]), [], first, last, reason)]
         self._previous, self._glance = best, None
         return [event]
 
@@ -115,12 +119,12 @@ class Track:
             and previous.label == match.label
             and match.template.repeats
             and match.start - previous.end < _CARRIED_ON * match.duration
-            and match.traits[REST_BEFORE] < self._settings.spot_pause / 2
+            and match.traits[REST_BEFORE] < self._settings.pause / 2
         )
 
     def _both_doubt(self, match: Match, confidence: float) -> bool:
         """Whether the spotter's and the recogniser's odds are too poor even when multiplied."""
-        spare = min(match.evidence - self._settings.spot_evidence, SURE)
+        spare = min(match.evidence - 0.0, SURE)
         poor = np.exp(spare) * confidence < _JOINT_ODDS * (1 - confidence)
         return bool(poor and not match.template.plain)
 
