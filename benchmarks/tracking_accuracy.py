@@ -7,12 +7,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from tracking_media import RATE, looping_path, real_backgrounds, sensor_for
+from tracking_media import RATE, looping_path, real_backgrounds, scene_sensor
 
 from trajsig_ros.datasets.scene import Background, Scene
 from trajsig_ros.datasets.scene_messages import START, image_message
 from trajsig_ros.marker.colour import colour_from
-from trajsig_ros.marker.sensing import MarkerSensor
+from trajsig_ros.pipeline.trackers import sensor_for
 from trajsig_ros.settings.tracking import TrackingSettings
 from trajsig_ros.sources.stamps import SECOND
 
@@ -62,7 +62,7 @@ def errors_in(
     scene = Scene(
         source, [colour], background=background, noise=3, exposure=case.exposure, seed=seed
     )
-    sensor, errors = sensor_for(scene, colour), np.full(FRAMES, np.nan)
+    sensor, errors = scene_sensor(scene, colour), np.full(FRAMES, np.nan)
     points, velocities = looping_path(FRAMES, case.speed, phase=seed)
     for frame in range(FRAMES):
         shown = points[frame] * (np.nan if frame in HIDDEN else 1)
@@ -92,7 +92,7 @@ def ball_on_film(folder: Path) -> None:
     images = [cv2.imread(str(path)) for path in sorted(folder.glob("*.jpg"))]
     first_box = ",".join(map(str, cv2.boundingRect(boxes[0])))
     for settings in ({"marker": "red"}, {"marker_box": first_box}):
-        sensor, inside = MarkerSensor(TrackingSettings(source="mono", **settings)), 0
+        sensor, inside = sensor_for(TrackingSettings(source="mono", **settings)), 0
         for frame, (image, box) in enumerate(zip(images, boxes, strict=False)):
             position = sensor.track(image_message(image, START + frame * SECOND // RATE))[
                 -1

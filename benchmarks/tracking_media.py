@@ -5,9 +5,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from trajsig_ros.camera.sensor import CameraSensor
 from trajsig_ros.datasets.scene import Background, Scene
 from trajsig_ros.datasets.scene_messages import info_message
-from trajsig_ros.marker.sensing import MarkerSensor
+from trajsig_ros.pipeline.trackers import sensor_for
 from trajsig_ros.settings.tracking import TrackingSettings
 
 RATE = 30
@@ -39,8 +40,8 @@ def looping_path(frames: int, speed: float, phase: float = 0.0) -> tuple[np.ndar
     return points, np.gradient(points, times, axis=0)
 
 
-def sensor_for(scene: Scene, colour: str) -> MarkerSensor:
-    sensor = MarkerSensor(TrackingSettings(source=scene.source, marker=colour))
+def scene_sensor(scene: Scene, colour: str) -> CameraSensor:
+    sensor = sensor_for(TrackingSettings(source=scene.source, marker=colour))
     sensor.prepare()
     for index in (0, 1):
         sensor.camera_info(index, info_message(scene, index))

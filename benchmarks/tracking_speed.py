@@ -10,7 +10,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from rosbags.highlevel import AnyReader
-from tracking_media import RATE, looping_path, real_backgrounds, sensor_for
+from tracking_media import RATE, looping_path, real_backgrounds, scene_sensor
 
 from trajsig_ros.datasets.bag_writing import write_bag
 from trajsig_ros.datasets.libraries import open_library
@@ -40,7 +40,7 @@ def full_frame_camshift(message: object, histogram: np.ndarray, window: tuple[in
 def frame_costs(source: str, background: Background, case: str) -> tuple[float, float]:
     """Mean milliseconds a 720p frame: ours for all its images, OpenCV's for one."""
     scene = Scene(source, width=1280, height=720, background=background)
-    sensor = sensor_for(scene, "yellow")
+    sensor = scene_sensor(scene, "yellow")
     histogram = np.zeros(30, np.float32)
     histogram[4:6] = 255
     points, velocities = looping_path(FRAMES, 0.7)
@@ -57,7 +57,7 @@ def frame_costs(source: str, background: Background, case: str) -> tuple[float, 
         ours = sum(seconds_of(sensor.track, *messages) for messages, _ in batch)
         theirs = sum(seconds_of(full_frame_camshift, m[0], histogram, w) for m, w in batch)
         costs.append((ours, theirs))
-        assert (sensor.state == "lost") == (case == "searching")
+        assert (sensor.tracker.state == "lost") == (case == "searching")
     ours, theirs = 1000 * np.mean(costs[1:], axis=0) / RATE  # the first second finds the marker
     return ours, theirs
 

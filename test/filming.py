@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
-from trajsig_ros.marker.sensing import MarkerSensor
+from trajsig_ros.pipeline.trackers import sensor_for
 from trajsig_ros.settings.tracking import TrackingSettings
 from trajsig_ros.sources.observation import CameraMotion, PointObservation
 
@@ -69,7 +69,7 @@ class Film:
     """Shows a sensor one frame after another."""
 
     def __init__(self, source="mono", infos=(), period=FRAME_TIME, **settings):
-        self.sensor = MarkerSensor(TrackingSettings(source=source, **settings))
+        self.sensor = sensor_for(TrackingSettings(source=source, **settings))
         for index, message in enumerate(infos):
             self.sensor.camera_info(index, message)
         self.stamp, self.period = FIRST_STAMP, period

@@ -62,7 +62,7 @@ def test_a_second_run_resumes_and_spares_an_edited_manifest(tmp_path):
     record(root / "a")
     command = ["track", str(root), "--jobs", "1"]
     main(command)
-    (entry,) = (tmp_path / "ros_home").rglob("*.npz")
+    (entry,) = (tmp_path / "ros_home").rglob("*.json")
     written = entry.stat().st_mtime_ns
     record(root / "b")
     main(command)

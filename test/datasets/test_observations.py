@@ -129,7 +129,7 @@ def test_the_cache_gives_what_tracking_gave(tmp_path, messages, settings):
     write_bag(tmp_path / "bag", messages())
     notes, again = [], []
     first = cached_observations(tmp_path / "bag", Config.of(settings), report=notes.append)
-    (entry,) = (tmp_path / "ros_home").rglob("*.npz")
+    (entry,) = (tmp_path / "ros_home").rglob("*.json")
     written = entry.stat().st_mtime_ns
     np.testing.assert_equal(
         cached_observations(tmp_path / "bag", Config.of(settings), (), again.append), first

@@ -40,7 +40,7 @@ def test_depth_is_along_z_and_its_unit_may_change_from_frame_to_frame():
 def test_a_marker_without_depth_is_lost_rather_than_placed_on_the_wall():
     film = Film("rgbd", [info()])
     assert film.position(IMAGE, depth_image((RADIUS - 1, 0))) is None
-    assert "without depth" in film.sensor.state
+    assert "without depth" in film.sensor.tracker.state
     assert film.position(IMAGE, depth_image((RADIUS, 1.5))) is not None
     assert film.position(IMAGE, depth_image((6, 0))) is None
 
@@ -69,7 +69,7 @@ def test_a_marker_that_the_right_camera_cannot_see_is_lost():
     film = Film("stereo", STEREO)
     assert film.position(IMAGE, texture()) is None
     assert film.position(IMAGE, with_disc(wall(), (120, 90), 35)) is None
-    assert "left camera alone" in film.sensor.state
+    assert "left camera alone" in film.sensor.tracker.state
 
 
 def test_swapped_images_are_named_and_never_hidden_by_abs():

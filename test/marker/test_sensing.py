@@ -22,9 +22,9 @@ def test_two_markers_of_one_colour_are_refused():
 def test_the_colour_can_be_changed_or_learnt_while_running():
     film = Film()
     film.position(IMAGE)
-    film.sensor.set_marker(0, "green")
+    film.sensor.tracker.set_marker(0, "green")
     assert film.error(IMAGE, (60, 150)) < 0.5
-    assert film.sensor.learn_marker(0, (205, 75, 30, 30)).startswith("hsv(60,")
+    assert film.sensor.tracker.learn_marker(0, (205, 75, 30, 30)).startswith("hsv(60,")
     assert film.error(IMAGE, (220, 90)) < 0.5
 
 
@@ -103,4 +103,4 @@ def test_the_debug_image_shows_only_the_markers_colour():
 def test_preparing_leaves_no_trace(source):
     sensor = Film(source).sensor
     sensor.prepare()
-    assert sensor.state == "waiting for images"
+    assert sensor.tracker.state == "waiting for images"

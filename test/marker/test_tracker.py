@@ -63,7 +63,7 @@ def test_a_hidden_marker_is_lost_and_found_again_anywhere_at_once():
     for place in orbit(8):
         film.position(with_disc(room, place))
     assert [film.position(room) for _ in range(20)] == [None] * 20
-    assert film.sensor.state == "lost"
+    assert film.sensor.tracker.state == "lost"
     assert film.error(with_disc(room, (30, 30)), (30, 30)) < 0.5
 
 

@@ -40,10 +40,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from trajsig_ros.datasets.track_folder import is_recording
-    from trajsig_ros.marker.sensing import MarkerSensor
+    from trajsig_ros.pipeline.trackers import sensor_for
 
     settings = chosen_settings(args)
-    MarkerSensor(settings.tracking)  # a wrong colour is said once, not once a bag
+    sensor_for(settings.tracking)  # a wrong colour is said once, not once a bag
     if args.jobs < 1:
         raise InputError(f"--jobs must be at least 1, not {args.jobs}")
     is_folder = args.path.is_dir() and not is_recording(args.path)

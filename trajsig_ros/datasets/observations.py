@@ -1,22 +1,18 @@
 """What the tracker node would publish for a bag or a video, worked out offline."""
 
 import heapq
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from trajsig_ros.bags.reading import Bag, Report, quietly
-from trajsig_ros.camera.images import picture_of
-from trajsig_ros.camera.pairing import Pairer, PairingWatch
-from trajsig_ros.camera.video import is_video, video_frames
+from trajsig_ros.camera.video import is_video
+from trajsig_ros.datasets.footage import Messages, tracked_messages, tracked_video
 from trajsig_ros.errors import InputError
-from trajsig_ros.marker.sensing import MarkerSensor
 from trajsig_ros.pipeline.channels import Wrench, wrench_from
 from trajsig_ros.settings.config import Config
-from trajsig_ros.sources.observation import Observation, PointObservation, observation_from
+from trajsig_ros.sources.observation import Observation, observation_from
 from trajsig_ros.sources.stamps import StampClock, stamp_of
 from trajsig_ros.sources.topics import Sensors, find_sensors
 
@@ -24,15 +20,6 @@ Reading = Observation | Wrench
 
 _BATCH = 100
 _WRENCH_TYPE = "geometry_msgs/msg/WrenchStamped"
-
-
-class Messages(Protocol):
-    """A bag, or messages captured from the live graph."""
-
-    @property
-    def path(self) -> object: ...
-
-    def messages(self, topics: Collection[str]) -> Iterator[tuple[str, int, Any]]: ...
 
 
 def wants_wrench(settings: Config) -> bool:
@@ -58,7 +45,7 @@ def observations_in(
     """The positions and the camera's motion. `report` hears what was chosen or skipped."""
     path, settings = Path(path), Config.of(settings)
     if is_video(path):
-        yield from _said_if_unseen(_filmed(path, settings), settings, report)
+        yield from tracked_video(path, settings.tracking, report)
         return
     with Bag(path, report) as bag:
         sensors = sensors_in(bag, settings, topics)
@@ -77,8 +64,7 @@ def observations_from(
 ) -> Iterator[Observation]:
     if sensors.source == "points":
         return _given(source, sensors, report)
-    tracked = _tracked(source, sensors, MarkerSensor(sensors.settings(settings)), report)
-    return _said_if_unseen(tracked, settings, report)
+    return tracked_messages(source, sensors, sensors.settings(settings), report)
 
 
 def _with_wrenches(readings: Iterator[Reading], bag: Bag, report: Report) -> Iterator[Reading]:
@@ -92,28 +78,6 @@ def _with_wrenches(readings: Iterator[Reading], bag: Bag, report: Report) -> Ite
     with Bag(bag.path) as again:  # a reader keeps one place in its file
         wrenches = (wrench_from(one, time) for _, time, one in _timed(again, names, report))
         yield from heapq.merge(readings, wrenches, key=lambda one: one.stamp)
-
-
-def _said_if_unseen(
-    observations: Iterator[Observation], settings: Config, report: Report
-) -> Iterator[Observation]:
-    tracking = settings.tracking
-    unseen = dict(enumerate(filter(None, (tracking.marker, tracking.marker2))))
-    for one in observations:
-        if unseen and isinstance(one, PointObservation) and one.position is not None:
-            unseen.pop(one.marker, None)
-        yield one
-    for colour in unseen.values():
-        report(f"no {colour} marker was seen; --marker chooses another colour")
-
-
-def _filmed(path: Path, settings: Config) -> Iterator[Observation]:
-    tracking = settings.tracking
-    if tracking.source not in ("auto", "mono"):
-        raise InputError(f"{path} is a video, which has one camera: it cannot be {tracking.source}")
-    sensor = MarkerSensor(replace(tracking, source="mono"))
-    for time, image in video_frames(path):
-        yield from sensor.observe(time, "video", picture_of(image))
 
 
 def _given(source: Messages, sensors: Sensors, report: Report) -> Iterator[Observation]:
@@ -133,53 +97,3 @@ def _timed(
     for topic, clock in clocks.items():
         if clock.notice:
             report(f"{topic}: {clock.notice}")
-
-
-def _tracked(
-    source: Messages, sensors: Sensors, sensor: MarkerSensor, report: Report
-) -> Iterator[Observation]:
-    used, refused = 0, Counter[str]()
-    for first, second, arrival in _frame_sets(source, sensors, sensor, report):
-        try:
-            observations = sensor.track(first, second, arrival)
-        except InputError as error:
-            refused[str(error)] += 1
-        else:
-            used += 1
-            yield from observations
-    if refused and not used:
-        raise InputError(f"{source.path}: {refused.most_common(1)[0][0]}")
-    for cause, count in refused.most_common(3):
-        report(f"skipped {count} frames: {cause}")
-    if sensor.notice:
-        report(sensor.notice)
-
-
-def _frame_sets(
-    source: Messages, sensors: Sensors, sensor: MarkerSensor, report: Report
-) -> Iterator[tuple[Any, Any, int]]:
-    """Paired frames and when they were recorded. CameraInfo goes to the sensor on the way."""
-    for index, info in enumerate(sensors.infos):
-        if info:  # it may have been recorded once, after the first frames
-            for _, _, message in source.messages([info]):
-                sensor.camera_info(index, message)
-                break
-    pairer, watch = Pairer(), PairingWatch((sensors.streams[0], sensors.streams[-1]))
-    for topic, arrival, message in source.messages(sensors.topics):
-        if topic not in sensors.streams:
-            for index, info in enumerate(sensors.infos):
-                if info == topic:
-                    sensor.camera_info(index, message)
-        elif len(sensors.streams) == 1:
-            yield message, None, arrival
-        else:
-            index = sensors.streams.index(topic)
-            if not watch.pairs:
-                watch.saw(index, message, arrival)
-            for first, second in pairer.add(index, message, arrival):
-                watch.paired()
-                yield first, second, arrival
-    if len(sensors.streams) == 2 and not watch.pairs:
-        raise InputError(f"{source.path}: {watch.diagnosis()}")
-    if pairer.dropped:
-        report(f"skipped {pairer.dropped} frames that had no partner or a repeated stamp")

@@ -1,13 +1,12 @@
 """Track each recording once: its observations are kept on disk, and can be laid out as a table."""
 
 import hashlib
-import io
 import json
-import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 
@@ -22,8 +21,7 @@ from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.storage import replacing
 from trajsig_ros.trajectory.arrays import Array
 
-_MOTION, _WRENCH = -1, -2  # a row's kind is otherwise the number of its marker
-_ROW = np.dtype([("stamp", "i8"), ("kind", "i1"), ("frame", "i4"), ("values", "f8", 7)])
+_KINDS: dict[str, Any] = {one.__name__: one for one in (PointObservation, CameraMotion, Wrench)}
 
 
 def cached_observations(
@@ -32,17 +30,16 @@ def cached_observations(
     """As `observations_in`, but at once if nothing that decides the result has changed."""
     asked = [str(path.resolve()), asdict(settings.tracking), list(topics)]
     name = hashlib.sha256(json.dumps([*asked, wants_wrench(settings)]).encode()).hexdigest()
-    entry = library_file(None).path.parent / "tracks" / f"{name[:32]}.npz"  # under ROS_HOME
+    entry = library_file(None).path.parent / "tracks" / f"{name[:32]}.json"  # under ROS_HOME
     state = _state_of(path)
     try:
-        with np.load(entry) as stored:
-            facts = json.loads(stored["facts"].item())
-            if facts["state"] == state:
-                readings = [_reading(row, facts["frames"]) for row in stored["rows"].tolist()]
-                for note in facts["notes"]:
-                    report(note)
-                return readings
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        stored = json.loads(entry.read_bytes())
+        if stored["state"] == state:
+            readings = [_reading(*row) for row in stored["rows"]]
+            for note in stored["notes"]:
+                report(note)
+            return readings
+    except (OSError, ValueError, KeyError, TypeError):
         pass  # absent or damaged: it is made again
     notes: list[str] = []
 
@@ -93,35 +90,13 @@ def _code_version() -> str:
 
 
 def _store(entry: Path, readings: list[Reading], facts: dict[str, object]) -> None:
-    frames: dict[str, int] = {}
-    rows = np.array([_row(one, frames) for one in readings], _ROW)
-    archive = io.BytesIO()
-    np.savez(archive, rows=rows, facts=json.dumps({**facts, "frames": list(frames)}))
+    rows = [[type(one).__name__, *one] for one in readings]
+    text = json.dumps({**facts, "rows": rows}, default=lambda one: one.tolist())
     with replacing(entry) as write:
-        write([archive.getvalue()])
+        write([text.encode()])
 
 
-def _row(one: Reading, frames: dict[str, int]) -> tuple[int, int, int, list[float]]:
-    values: list[float]
-    if isinstance(one, Wrench):
-        kind, frame, values = _WRENCH, "", [*one.force, *one.torque]
-    elif isinstance(one, CameraMotion):
-        kind, frame, values = _MOTION, one.frame, list(one[2:5])
-    else:
-        parts = [part for part in (one.position, one.orientation) if part is not None]
-        kind, frame, values = one.marker, one.frame, [x for part in parts for x in part.tolist()]
-    # The count of values is told by where the infinities begin, since a pose may hold NaN.
-    padded = (values + [np.inf] * 7)[:7]
-    return one.stamp, kind, frames.setdefault(frame, len(frames)), padded
-
-
-def _reading(row: tuple[int, int, int, Array], frames: list[str]) -> Reading:
-    stamp, kind, frame, values = row
-    if kind == _WRENCH:
-        return Wrench(stamp, tuple(values[:3]), tuple(values[3:6]))
-    if kind == _MOTION:
-        return CameraMotion(stamp, frames[frame], *values[:3].tolist())
-    position = None if values[0] == np.inf else values[: 2 if values[2] == np.inf else 3]
-    return PointObservation(
-        stamp, frames[frame], kind, position, None if values[3] == np.inf else values[3:]
-    )
+def _reading(kind: str, *fields: object) -> Reading:
+    sequence: Any = tuple if kind == Wrench.__name__ else np.array
+    values = (sequence(one) if isinstance(one, list) else one for one in fields)
+    return cast(Reading, _KINDS[kind](*values))

@@ -5,7 +5,8 @@ import math
 import cv2
 import numpy as np
 
-from trajsig_ros.marker.camshift import Blob, Region
+from trajsig_ros.camera.ellipse import Region
+from trajsig_ros.marker.camshift import Blob
 from trajsig_ros.marker.pixels import measure_light
 from trajsig_ros.trajectory.arrays import Array
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajsig_ros.marker.pixels import Triple, back_projection
+from trajsig_ros.camera.ellipse import Ellipse, Region, in_grid, reach_squared, region_of
+from trajsig_ros.camera.triples import Triple
+from trajsig_ros.marker.pixels import back_projection
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-Region = tuple[slice, slice]  # rows and columns
-Ellipse = tuple[float, float, float, float, float]  # x, y, and the variances xx, xy, yy
 Allowed = Callable[[Region], Array]  # which pixels of a region may belong to the marker
 
 _WINDOW = 1.3  # the window's size, in sizes of the ellipse
@@ -60,32 +60,8 @@ class Blob(NamedTuple):
     def distance_to(self, x: float, y: float) -> float:
         return math.hypot(self.x - x, self.y - y)
 
-    def ellipse_in(self, left: int, top: int, step: int) -> Ellipse:
-        return _in_grid(self[:5], left, top, step)
-
     def region(self, scale: float = 1.15, margin: float = 2.0) -> Region:
-        return _region(self[:5], scale, margin)
-
-
-def _in_grid(ellipse: Ellipse, left: int, top: int, step: int) -> Ellipse:
-    """The ellipse in the coordinates of every `step`th pixel from (left, top)."""
-    x, y, xx, xy, yy = ellipse
-    return (x - left) / step, (y - top) / step, xx / step**2, xy / step**2, yy / step**2
-
-
-def _region(ellipse: Ellipse, scale: float, margin: float) -> Region:
-    x, y, xx, _, yy = ellipse
-    wide, high = 2 * scale * math.sqrt(xx) + margin, 2 * scale * math.sqrt(yy) + margin
-    rows = slice(max(int(y - high), 0), max(int(y + high) + 2, 0))
-    return rows, slice(max(int(x - wide), 0), max(int(x + wide) + 2, 0))
-
-
-@kernel
-def reach_squared(ellipse: Ellipse, x: float, y: float) -> float:
-    """1 on the outline of a filled ellipse with these moments."""
-    cx, cy, xx, xy, yy = ellipse
-    dx, dy = x - cx, y - cy
-    return (yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy) / (4 * (xx * yy - xy * xy))
+        return region_of(self[:5], scale, margin)
 
 
 @kernel
@@ -177,7 +153,7 @@ class Search(NamedTuple):
         window: Ellipse = (x, y, radius**2 / 4, 0.0, radius**2 / 4)
         thickness = radius
         for _ in range(_ATTEMPTS):
-            rows, columns = _region(window, _PATCH, 4)
+            rows, columns = region_of(window, _PATCH, 4)
             side = math.sqrt((rows.stop - rows.start) * (columns.stop - columns.start))
             step = max(1, int(thickness / _SAMPLES_A_RADIUS), int(side / _SAMPLES_A_SIDE))
             patch = np.s_[rows.start : rows.stop : step, columns.start : columns.stop : step]
@@ -199,7 +175,7 @@ class Search(NamedTuple):
         if self.allowed:
             weights *= self.allowed(patch)
         shape = _filled(weights) if self.patterned else weights
-        mass, ellipse = camshift(shape, _in_grid(window, left, top, step))
+        mass, ellipse = camshift(shape, in_grid(window, left, top, step))
         if not mass:
             return None
         fit, cover, seen = _looks(self.pixels, left, top, step, weights, shape, ellipse)

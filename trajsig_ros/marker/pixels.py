@@ -6,63 +6,20 @@ of each channel since that frame, and then the largest difference that noise exp
 
 import numpy as np
 
+from trajsig_ros.camera.triples import Triple, colour_at, dot, likeness, minus, ramp, squared_gap
 from trajsig_ros.marker.colour import SHIFT
 from trajsig_ros.trajectory.arrays import Array, kernel
-
-Triple = tuple[float, float, float]
 
 SURE = 128  # of the colour table's 255
 _SHADOW = 0.1  # how much darker or brighter scenery may get on its own
 _LIGHT_SAMPLES = 8  # a side
-_SAME_HUE, _OTHER_HUE = 0.06, 0.3  # squared sines, as shares of that from the marker to grey
 _GAIN_STEPS = 64  # histogram bins for each unit of gain
-
-
-@kernel
-def colour_at(pixels: Array, y: int, x: int) -> Triple:
-    return float(pixels[y, x, 0]), float(pixels[y, x, 1]), float(pixels[y, x, 2])
-
-
-@kernel
-def dot(a: Triple, b: Triple) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-
-
-@kernel
-def minus(a: Triple, b: Triple, times: float) -> Triple:
-    return a[0] - times * b[0], a[1] - times * b[1], a[2] - times * b[2]
-
-
-@kernel
-def _ramp(value: float, zero: float, one: float) -> float:
-    return min(max((value - zero) / (one - zero), 0.0), 1.0)
-
-
-@kernel
-def likeness(pixel: Triple, marker: Triple, tolerance: float) -> float:
-    """1 for the marker's colour in light or shade. At tolerance 1, it is 0 from halfway to grey."""
-    power, along = dot(marker, marker), dot(pixel, marker)
-    shade = along / power
-    # Squared sines of the angles between colours; no root is needed to compare them.
-    apart = 1 - along * shade / (dot(pixel, pixel) + 1e-6)
-    to_grey = 1 - (marker[0] + marker[1] + marker[2]) ** 2 / (3 * power)
-    darkest = 0.45 - 0.15 * min(tolerance, 1.0)
-    hue = _ramp(apart / (tolerance * to_grey + 1e-6), _OTHER_HUE, _SAME_HUE)
-    return hue * _ramp(shade, darkest, darkest + 0.15)
 
 
 @kernel
 def _relit(scenery: Array, light: Array, y: int, x: int) -> Triple:
     a, b, c = colour_at(scenery, y, x)
     return min(a * light[0], 255.0), min(b * light[1], 255.0), min(c * light[2], 255.0)
-
-
-@kernel
-def squared_gap(pixel: Triple, other: Triple, leeway: float) -> float:
-    """Between two colours, of which the other may be darker or brighter by the share `leeway`."""
-    shade = dot(pixel, other) / (dot(other, other) + 1e-6)
-    rest = minus(pixel, other, min(max(shade, 1 - leeway), 1 + leeway))
-    return dot(rest, rest)
 
 
 @kernel
@@ -77,7 +34,7 @@ def _share_of_blur(pixel: Triple, behind: Triple, marker: Triple) -> float:
     along = dot(change, full)
     share = along / (dot(full, full) + 1e-6)
     fit = along * share / (dot(change, change) + 1e-6)  # squared cosine
-    return _ramp(share, 0.15, 0.5) * _ramp(fit, 0.88, 0.95)
+    return ramp(share, 0.15, 0.5) * ramp(fit, 0.88, 0.95)
 
 
 @kernel

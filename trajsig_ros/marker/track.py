@@ -2,8 +2,8 @@
 
 import math
 
+from trajsig_ros.camera.triples import likeness
 from trajsig_ros.marker.camshift import Blob
-from trajsig_ros.marker.pixels import likeness
 
 CLEAN = 0.85  # a fit, a cover or a roundness that leaves no doubt
 

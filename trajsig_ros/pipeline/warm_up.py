@@ -5,7 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 
 from trajsig_ros.settings.description import DescriptionSettings
-from trajsig_ros.settings.tracking import TrackingSettings
+from trajsig_ros.settings.tracking import CAMERAS, TrackingSettings
 from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
 
@@ -22,10 +22,10 @@ def compile_everything() -> None:
 
 
 def _compile_tracking() -> None:
-    from trajsig_ros.marker.sensing import MarkerSensor
+    from trajsig_ros.pipeline.trackers import sensor_for
 
-    for source in ("rgbd", "stereo", "mono"):
-        MarkerSensor(TrackingSettings(source=source)).prepare()
+    for source in CAMERAS:
+        sensor_for(TrackingSettings(source=source)).prepare()
 
 
 def _compile_recognition() -> None:

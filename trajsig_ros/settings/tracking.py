@@ -1,8 +1,24 @@
 """Where positions come from, and which colour the tracker follows."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from trajsig_ros.settings.fields import Settings, setting
+
+
+class CameraKind(NamedTuple):
+    name: str  # as a value of the `source` setting
+    streams: tuple[str, ...]  # what its images are, for messages
+    topics: tuple[str, ...]  # where a node listens for them by default
+
+
+RGBD = CameraKind("rgbd", ("colour", "depth"), ("color/image_raw", "depth/image_raw"))
+STEREO = CameraKind(
+    "stereo", ("left", "right"), ("left/image_rect_color", "right/image_rect_color")
+)
+MONO = CameraKind("mono", ("colour",), ("color/image_raw",))
+CAMERAS = {kind.name: kind for kind in (RGBD, STEREO, MONO)}  # the best first
+POINTS = "points"  # the source that is no camera
 
 
 @dataclass(frozen=True)
@@ -11,7 +27,7 @@ class TrackingSettings(Settings):
         "auto",
         "Colour and depth, a stereo pair, one camera, or points or poses from another tracker. "
         "auto takes the best that the topics offer.",
-        choices=("auto", "rgbd", "stereo", "mono", "points"),
+        choices=("auto", *CAMERAS, POINTS),
     )
     marker: str = setting(
         "yellow",
@@ -37,6 +53,11 @@ class TrackingSettings(Settings):
     )
 
     @property
-    def camera_source(self) -> str:
-        """The source, where no list of topics has settled `auto`."""
-        return "rgbd" if self.source == "auto" else self.source
+    def camera(self) -> CameraKind:
+        """The kind of camera, where no list of topics has settled `auto`."""
+        return CAMERAS.get(self.source, RGBD)
+
+    @property
+    def markers(self) -> tuple[str, ...]:
+        """The first marker's colour, and the second's if there is one."""
+        return (self.marker, self.marker2) if self.marker2 else (self.marker,)

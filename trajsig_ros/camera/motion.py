@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from trajsig_ros.marker.camshift import Region
+from trajsig_ros.camera.ellipse import Region
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 _SMALL_WIDTH = 480  # images are halved until they are no wider

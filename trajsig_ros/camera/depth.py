@@ -1,11 +1,12 @@
 """The marker's distance, from a depth image that is aligned to the colour image."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
+from trajsig_ros.camera.ellipse import Ellipse, Region, axes_of, in_grid, reach_squared, region_of
 from trajsig_ros.camera.images import DepthMap
-from trajsig_ros.marker.camshift import Allowed, Blob, Ellipse, Region, reach_squared
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 _RANGE = (0.05, 20.0)  # metres; zero, NaN and infinity all fall outside
@@ -64,7 +65,22 @@ def _metres(depth: DepthMap, region: Region) -> Array:
     return np.multiply(depth.values[region], depth.unit, dtype=np.float64, order="C")
 
 
-class Ranging:
+def _fitted(
+    depth: DepthMap, outline: Ellipse, relative_radius: float
+) -> tuple[float, float, float, float]:
+    rows, columns = region_of(outline, 1.0, 0)
+    step = max(1, int(math.sqrt(math.prod(axes_of(outline))) / _SAMPLES_A_RADIUS))
+    samples = np.s_[rows.start : rows.stop : step, columns.start : columns.stop : step]
+    ellipse = in_grid(outline, columns.start, rows.start, step)
+    return _nearest_surface(_metres(depth, samples), ellipse, relative_radius)
+
+
+def surface_distance(depth: DepthMap, outline: Ellipse, focal: float) -> float | None:
+    """Metres along the optical axis to the nearest surface in the outline; None without depth."""
+    return _fitted(depth, outline, axes_of(outline)[1] / focal)[0] or None
+
+
+class DepthEstimator:
     """Measures one marker, frame after frame."""
 
     def __init__(self) -> None:
@@ -72,7 +88,7 @@ class Ranging:
         self._size, self._sized_at = 0.0, -math.inf  # the marker's radius in metres
         self._slope = np.zeros(2)
 
-    def near_marker(self, depth: DepthMap) -> Allowed:
+    def near(self, depth: DepthMap) -> Callable[[Region], Array]:
         """Tells which pixels may be the marker's, going by its last distance. Holes may."""
 
         def near(region: Region) -> Array:
@@ -82,16 +98,13 @@ class Ranging:
 
         return near
 
-    def distance(self, depth: DepthMap, blob: Blob, focal: float, time: float) -> float | None:
+    def distance(
+        self, depth: DepthMap, outline: Ellipse, focal: float, time: float
+    ) -> float | None:
         """Metres along the optical axis to the marker's centre; None if it has no depth."""
-        rows, columns = blob.region(1.0, 0)
-        step = max(1, int(blob.radius / _SAMPLES_A_RADIUS))
-        metres = _metres(
-            depth, np.s_[rows.start : rows.stop : step, columns.start : columns.stop : step]
-        )
-        ellipse = blob.ellipse_in(columns.start, rows.start, step)
-        mean, height, *slope = _nearest_surface(metres, ellipse, blob.short / focal)
-        size = mean * blob.short / (focal - height * blob.short)  # at the depth of a ball's centre
+        short = axes_of(outline)[1]
+        mean, height, *slope = _fitted(depth, outline, short / focal)
+        size = mean * short / (focal - height * short)  # at the depth of a ball's centre
         receded = mean > _GROWTH * self._distance and size > _GROWTH * self._size
         if not mean or (receded and time - self._sized_at < _DOUBT):
             return None

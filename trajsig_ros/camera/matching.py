@@ -7,9 +7,9 @@ each edge measured between the colours on its own two sides.
 
 import numpy as np
 
+from trajsig_ros.camera.ellipse import Ellipse, angle_of, axes_of, reach_squared
 from trajsig_ros.camera.stereo import StereoRig
-from trajsig_ros.marker.camshift import Blob, Ellipse, reach_squared
-from trajsig_ros.marker.pixels import Triple, colour_at, dot, likeness, minus, squared_gap
+from trajsig_ros.camera.triples import Triple, colour_at, dot, likeness, minus, squared_gap
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 _RAYS = 32
@@ -175,40 +175,40 @@ def _shift(rays: Array, ours: Array, theirs: Array) -> tuple[float, float, float
 
 
 def match(
-    left: Array, right: Array, blob: Blob, rig: StereoRig, last: int | None
+    left: Array, right: Array, outline: Ellipse, colour: Triple, rig: StereoRig, last: int | None
 ) -> tuple[int, tuple[float, float]] | None:
-    """The index on the epipolar line and the exact right pixel of the blob's centre.
+    """The index on the epipolar line and the exact right pixel of the outline's centre.
 
     `last` is the index found in the frame before, which settles ties between look-alikes.
     """
-    rays, blur = _rays_of(blob[:5]), _blur_of(blob)
-    ours = _edges(left, blob.x, blob.y, rays, blur, blob.colour, _DOUBT)
+    x, y = outline[:2]
+    rays, blur = _rays_of(outline), _blur_of(outline)
+    ours = _edges(left, x, y, rays, blur, colour, _DOUBT)
     rays[:, 2] = ours[:, 0]
+
+    def best_on(line: Array, least: float) -> int | None:
+        scores = _scores(left, right, x, y, rays, colour, line)
+        return int(scores.argmax()) if scores.max() > least else None
+
     best = None
     if last is not None:
         start = max(last - _STRIDE, 0)
-        line = rig.epipolar_line(blob.x, blob.y, np.s_[start : last + _STRIDE + 1])
-        best = _best(left, right, blob, rays, line, _STILL_MATCHED)
+        line = rig.epipolar_line(x, y, np.s_[start : last + _STRIDE + 1])
+        best = best_on(line, _STILL_MATCHED)
     if not (best and best < 2 * _STRIDE):  # at either end it is on a slope, not a peak
-        start, line = 0, rig.epipolar_line(blob.x, blob.y)
-        best = _best(left, right, blob, rays, line, _MATCHED)
+        start, line = 0, rig.epipolar_line(x, y)
+        best = best_on(line, _MATCHED)
     if best is None:
         return None
-    x, y = line[best].tolist()
+    u, v = line[best].tolist()
     for doubt in (_DOUBT, 0.0):
-        dx, dy, support = _shift(rays, ours, _edges(right, x, y, rays, blur, blob.colour, doubt))
-        x, y = x + dx, y + dy
-    return (start + best, (x, y)) if support > _SUPPORT else None
+        du, dv, support = _shift(rays, ours, _edges(right, u, v, rays, blur, colour, doubt))
+        u, v = u + du, v + dv
+    return (start + best, (u, v)) if support > _SUPPORT else None
 
 
-def _best(
-    left: Array, right: Array, blob: Blob, rays: Array, line: Array, least: float
-) -> int | None:
-    scores = _scores(left, right, blob.x, blob.y, rays, blob.colour, line)
-    return int(scores.argmax()) if scores.max() > least else None
-
-
-def _blur_of(blob: Blob) -> Array:
-    """The smear that would draw a disc out to the blob's ellipse."""
-    length = min(np.sqrt(3 * (blob.long**2 - blob.short**2)), blob.long)
-    return np.array([length * np.cos(blob.angle), length * np.sin(blob.angle)])
+def _blur_of(outline: Ellipse) -> Array:
+    """The smear that would draw a disc out to the ellipse."""
+    (long, short), angle = axes_of(outline), angle_of(outline)
+    length = min(np.sqrt(3 * (long**2 - short**2)), long)
+    return np.array([length * np.cos(angle), length * np.sin(angle)])

@@ -1,12 +1,14 @@
-"""From camera messages to marker positions: the core of the marker_tracker node."""
+"""From camera messages to observations, for any tracker: the core of the camera nodes."""
 
 import math
-from collections import Counter
+from collections import Counter, deque
 from typing import Any
 
 import numpy as np
 
 from trajsig_ros.camera.calibration import Calibration, Camera, check_aligned
+from trajsig_ros.camera.drawing import annotated
+from trajsig_ros.camera.ellipse import Ellipse, region_of
 from trajsig_ros.camera.images import (
     Decoder,
     DepthMap,
@@ -15,47 +17,40 @@ from trajsig_ros.camera.images import (
     picture_from,
     picture_of,
 )
+from trajsig_ros.camera.motion import CameraWatch, Flow
 from trajsig_ros.camera.stereo import StereoRig
+from trajsig_ros.camera.tracker import Detection, Frame, Tracker
 from trajsig_ros.errors import InputError
-from trajsig_ros.marker.camera_motion import CameraWatch, Flow
-from trajsig_ros.marker.colour import Box, box_from, colour_from, colour_in
-from trajsig_ros.marker.drawing import debug_image
-from trajsig_ros.marker.marker import Frame, Marker
-from trajsig_ros.settings.tracking import TrackingSettings
+from trajsig_ros.settings.tracking import MONO, RGBD, STEREO, CameraKind, TrackingSettings
 from trajsig_ros.sources.observation import CameraMotion, Observation, PointObservation
+from trajsig_ros.sources.primary import PrimaryTrack
 from trajsig_ros.sources.stamps import SECOND, StampClock, stamp_of
 from trajsig_ros.trajectory.arrays import Array
 
+__all__ = ["CameraSensor"]
+
 _LONGEST_FLOW = 1.0  # seconds; a slower drift is reported as if it came in the last frame
-_CAUSES_KEPT = 20
-_REHEARSAL = 10  # frames; enough to lock on
+_CAUSES_KEPT = 20  # causes of dropped frames that are counted apart
+_TRAIL = 60  # frames for which a track's outlines are kept
 
 
-class MarkerSensor:
-    """Tracks one or two markers in the frames of an RGB-D, stereo or single camera."""
+class CameraSensor:
+    """Decodes and calibrates frames, watches the camera's own motion, and runs a tracker."""
 
-    def __init__(self, settings: TrackingSettings, decode: Decoder | None = None) -> None:
+    def __init__(
+        self, settings: TrackingSettings, tracker: Tracker, decode: Decoder | None = None
+    ) -> None:
         """`decode` turns a raw Image message into an array, in place of our own unpacking."""
-        self.settings = settings
+        self.settings, self.tracker = settings, tracker
         self.dropped: Counter[str] = Counter()  # unusable frames, by cause
-        self._source = settings.camera_source
+        self.primary: list[PointObservation] = []  # the primary track's, in the latest frame
+        self._kind = settings.camera
         self._decode = decode
-        self._markers: list[Marker] = []
-        self.set_marker(0, settings.marker)
-        self.set_marker(1, settings.marker2)
-        self._box = box_from(settings.marker_box) if settings.marker_box else None
         self._calibrations: list[Calibration | None] = [None, None]
         self._optics: tuple[object, Camera | StereoRig | None] = (None, None)
         self._clock = StampClock()
-        self._watch = CameraWatch()
         self._origin = 0  # nanoseconds; counting from here keeps seconds precise
-        self._latest: Frame | None = None
-
-    @property
-    def state(self) -> str:
-        if len(self._markers) == 1:
-            return self._markers[0].state
-        return "; ".join(f"{marker.colour.text}: {marker.state}" for marker in self._markers)
+        self._start()
 
     @property
     def notice(self) -> str:
@@ -64,51 +59,26 @@ class MarkerSensor:
 
     def prepare(self) -> None:
         """Compile every kernel now, so that the first frames are not late."""
-        wall = np.random.default_rng(0).integers(0, 128, (96, 128, 1), np.uint8).repeat(3, axis=2)
-        size = wall.shape[1::-1]
-        lens = Calibration.ideal(size)
-        optics: Camera | StereoRig = Camera(lens, size, rectified=True)
-        if self._source == "stereo":
-            optics = StereoRig((lens, lens), size, rectified=True, baseline=0.1)
-        depth = DepthMap(np.ones(wall.shape[:2]), 1.0) if self._source == "rgbd" else None
-        rehearsal = MarkerSensor(TrackingSettings(source=self._source))
-        for frame in range(_REHEARSAL):
-            image = wall.copy()
-            image[40:56, 30 + 4 * frame : 46 + 4 * frame] = colour_from("yellow").bgr
-            right = picture_of(np.roll(image, -8, axis=1)) if self._source == "stereo" else None
-            rehearsal.observe(frame * SECOND // 30, "", picture_of(image), depth or right, optics)
+        frames, watch = _warm_up_frames(self._kind), CameraWatch()
+        for frame in frames:
+            watch.flow_to(frame.picture.pixels)
+            watch.remember(frame.picture.pixels, frame.time, [])
+        self.tracker.prepare(frames)
 
     def camera_info(self, index: int, message: Any) -> None:
         """Keep the latest CameraInfo of camera 0 (colour or left) or 1 (depth or right)."""
         self._calibrations[index] = Calibration.of(message)
 
-    def set_marker(self, index: int, colour_text: str) -> None:
-        """Follow another colour from the next frame on. Empty text drops the second marker."""
-        if index not in (0, 1):
-            raise InputError(f"there are markers 0 and 1, not {index}")
-        if index == 1 and not colour_text:
-            del self._markers[1:]
-            return
-        colour = colour_from(colour_text)
-        for other, marker in enumerate(self._markers):
-            if other != index and marker.colour.resembles(colour):
-                raise InputError(
-                    f"{marker.colour.text} and {colour.text} are too alike for two markers"
-                )
-        self._markers[index : index + 1] = [Marker(colour)]
-
-    def learn_marker(self, index: int, box: Box) -> str:
-        """Follow the colour in the box (x, y, width, height) of the latest frame, and name it."""
-        text = colour_in(self._picture().bgr(), box).text
-        self.set_marker(index, text)
-        self._markers[index].hint = box
-        return text
-
     def debug_image(self, label: str = "") -> Array:
-        return debug_image(self._picture(), self._markers, [self.state, label])
+        """The latest picture as BGR, with what was tracked in it."""
+        if self._latest is None:
+            raise InputError("no usable image has arrived yet")
+        shown = self._detections, self._trails, self._primary.id, [self.tracker.state, label]
+        return annotated(self._latest.picture, self.tracker, *shown)
 
     def track(self, first: Any, second: Any = None, arrival: int = 0) -> list[Observation]:
         """Observe one paired set of messages. `arrival` stands in for an unusable stamp."""
+        self.primary = []
         stamp = self._clock.time_of(stamp_of(first), arrival)
         if stamp is None:
             self.dropped["the stamp was repeated or went back"] += 1
@@ -134,51 +104,67 @@ class MarkerSensor:
         second: DepthMap | Picture | None = None,
         optics: Camera | StereoRig | None = None,
     ) -> list[Observation]:
-        """The same for images that are already decoded, at rising stamps."""
+        """The same for images that are already decoded, at rising stamps.
+
+        There is one PointObservation for each thing seen, or else one whose position is None.
+        """
         if self._latest and _format_of(self._latest.picture) != _format_of(picture):
             self._reset()
         before = self._latest.time if self._latest else 0.0
         self._origin = self._origin if self._latest else stamp
-        frame = self._latest = Frame((stamp - self._origin) / SECOND, picture, second, optics)
-        if self._box:
-            self.learn_marker(0, self._box)
-            self._box = None
-        flow = self._watch.flow_to(picture.pixels)
-        observations: list[Observation] = [
-            PointObservation(stamp, frame_id, index, marker.locate(frame, flow and flow.shift))
-            for index, marker in enumerate(self._markers)
+        time, flow = (stamp - self._origin) / SECOND, self._watch.flow_to(picture.pixels)
+        frame = self._latest = Frame(time, picture, second, optics, flow.shift if flow else None)
+        found = self._detections = self.tracker.update(frame)
+        self._extend_trails(time)
+        self._watch.remember(picture.pixels, time, [region_of(one.outline) for one in found])
+        unseen = PointObservation(stamp, frame_id, 0, None, optical=True)
+        points = [
+            unseen._replace(
+                marker=one.marker, position=one.position, track=one.track, confidence=one.confidence
+            )
+            for one in found
+            if one.position is not None
         ]
-        regions = [marker.blob.region() for marker in self._markers if marker.blob]
-        self._watch.remember(picture.pixels, frame.time, regions)
-        if flow:
-            observations.insert(0, self._motion(stamp, frame_id, frame, flow, before))
-        return observations
+        self.primary = self._primary.among(points)
+        motions = [self._motion(stamp, frame_id, frame, flow, before)] if flow else []
+        return [*motions, *(points or [unseen])]
+
+    def _extend_trails(self, time: float) -> None:
+        self._trails = {key: one for key, one in self._trails.items() if time - one[-1][0] < 1}
+        for one in self._detections:
+            trail = self._trails.setdefault((one.track, one.marker), deque(maxlen=_TRAIL))
+            trail.append((time, one.outline))
 
     def _motion(
         self, stamp: int, frame_id: str, frame: Frame, flow: Flow, before: float
     ) -> CameraMotion:
         since = flow.since if frame.time - flow.since < _LONGEST_FLOW else before
-        moved = max(marker.moved_since(since) for marker in self._markers)
+        moved = 0.0
+        for one in self._detections:
+            trail = self._trails[one.track, one.marker]
+            then = next((outline for at, outline in reversed(trail) if at <= since), trail[0][1])
+            moved = max(moved, math.dist(then[:2], one.outline[:2]))
         # Where the background was too fast to follow, it may account for all of the motion.
         distance = moved if math.isnan(flow.distance) else flow.distance
         width = frame.picture.pixels.shape[1]
         return CameraMotion(stamp, frame_id, frame.time - since, distance / width, moved / width)
 
-    def _reset(self) -> None:
-        self._markers = [Marker(marker.colour) for marker in self._markers]
-        self._watch, self._latest = CameraWatch(), None
+    def _start(self) -> None:
+        self._watch, self._primary = CameraWatch(), PrimaryTrack()
+        self._latest: Frame | None = None
+        self._detections: list[Detection] = []
+        self._trails: dict[tuple[int, int], deque[tuple[float, Ellipse]]] = {}
 
-    def _picture(self) -> Picture:
-        if self._latest is None:
-            raise InputError("no usable image has arrived yet")
-        return self._latest.picture
+    def _reset(self) -> None:
+        self.tracker.reset()
+        self._start()
 
     def _second_image(self, message: Any) -> DepthMap | Picture | None:
-        if self._source not in ("rgbd", "stereo"):
+        if self._kind is MONO:
             return None
         if message is None:
-            raise InputError(f"source {self._source} needs two images a frame")
-        return (depth_from if self._source == "rgbd" else picture_from)(message, self._decode)
+            raise InputError(f"source {self._kind.name} needs two images a frame")
+        return (depth_from if self._kind is RGBD else picture_from)(message, self._decode)
 
     def _optics_for(
         self, picture: Picture, second: DepthMap | Picture | None, frames: tuple[str, str]
@@ -195,14 +181,14 @@ class MarkerSensor:
     ) -> Camera | StereoRig | None:
         first, second = self._calibrations
         choice = self.settings.rectified
-        rectified = choice == "always" or (choice == "auto" and self._source == "stereo")
-        if self._source == "rgbd":
+        rectified = choice == "always" or (choice == "auto" and self._kind is STEREO)
+        if self._kind is RGBD:
             if self.settings.trust_alignment:
                 check_aligned(sizes, ("", ""), None, None)
             else:
                 check_aligned(sizes, frames, first, second)
             return Camera(_received(first or second, "colour"), sizes[0], rectified)
-        if self._source == "stereo":
+        if self._kind is STEREO:
             if sizes[0] != sizes[1]:
                 raise InputError(
                     f"the left and right images differ in size: {sizes[0]}, {sizes[1]}"
@@ -211,6 +197,25 @@ class MarkerSensor:
             return StereoRig(pair, sizes[0], rectified, self.settings.baseline)
         # One camera needs no calibration, so one that does not fit is no reason to stop.
         return Camera(first, sizes[0], rectified) if first and first.suits(sizes[0]) else None
+
+
+def _warm_up_frames(kind: CameraKind) -> list[Frame]:
+    """A yellow square that moves over grey noise, for long enough to be tracked."""
+    wall = np.random.default_rng(0).integers(0, 128, (96, 128, 1), np.uint8).repeat(3, axis=2)
+    size = wall.shape[1::-1]
+    lens = Calibration.ideal(size)
+    frames = []
+    for number in range(10):
+        image = wall.copy()
+        image[40:56, 30 + 4 * number : 46 + 4 * number] = (0, 255, 255)
+        frame = Frame(number / 30, picture_of(image), None, Camera(lens, size, rectified=True))
+        if kind is RGBD:
+            frame = frame._replace(second=DepthMap(np.ones(wall.shape[:2]), 1.0))
+        elif kind is STEREO:
+            rig = StereoRig((lens, lens), size, rectified=True, baseline=0.1)
+            frame = frame._replace(second=picture_of(np.roll(image, -8, axis=1)), optics=rig)
+        frames.append(frame)
+    return frames
 
 
 def _received(calibration: Calibration | None, camera: str) -> Calibration:

@@ -7,14 +7,14 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
 from trajsig_ros import msg
-from trajsig_ros.marker.sensing import MarkerSensor
+from trajsig_ros.camera.sensor import CameraSensor
 from trajsig_ros.nodes.support.stage import StageNode
 
 _PERIOD = 1 / 15  # seconds; drawing every frame would cost more than tracking it
 
 
 class DebugImage:
-    def __init__(self, node: StageNode, sensor: MarkerSensor) -> None:
+    def __init__(self, node: StageNode, sensor: CameraSensor) -> None:
         self._node, self._sensor = node, sensor
         self._publisher = node.create_publisher(Image, "debug_image", 1)
         self._gestures = None
