@@ -21,6 +21,7 @@ from trajsig_ros.nodes.support.stage import StageNode, drops
 from trajsig_ros.nodes.support.subscriptions import MatchedSubscription
 from trajsig_ros.nodes.support.upstream import bridge_decoder, pairer_for
 from trajsig_ros.pipeline.trackers import sensor_for
+from trajsig_ros.recognition.hand.joints import hand_point
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.topics import NAMESPACE
 from trajsig_ros.settings.tracking import POINTS, RGBD
@@ -30,7 +31,6 @@ from trajsig_ros.sources.topics import rectified_by_name
 
 _CHECK_PERIOD = 2.5  # seconds between checks that frames are getting through
 _LONGEST_MISS = 1.0  # seconds; a longer gap is a camera that stopped, not frames that were lost
-_INDEX_TIP = 8  # the joint of a hand that goes to marker/position
 
 
 class CameraNode(StageNode):
@@ -126,7 +126,7 @@ class CameraNode(StageNode):
             self._tracks.publish(tracks_message(points))
         for one in self.sensor.primary:
             assert one.position is not None
-            point = point_from(one.position[_INDEX_TIP] if one.position.ndim > 1 else one.position)
+            point = point_from(hand_point(one.position) if one.position.ndim > 1 else one.position)
             header = header_from(one.stamp, one.frame)
             self._positions[one.marker].publish(PointStamped(header=header, point=point))
             self.tally["positions"] += 1
