@@ -1,7 +1,7 @@
 """Read ROS 2 and ROS 1 bags without ROS, whatever state the recorder left them in."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,15 +10,20 @@ from typing import Any
 
 from rosbags import rosbag1, rosbag2
 
-from trajsig_ros.bags.mcap import is_plain, plain_records
-from trajsig_ros.bags.salvage import Record, salvaged, uncompressed_message, unzipped
-from trajsig_ros.bags.types import message_types
+from trajsig_ros.bags.salvage import Record, is_closed_mcap, scanned, uncompressed_message, unzipped
+from trajsig_ros.bags.types import from_cdr, message_types
 from trajsig_ros.errors import InputError
 
 Report = Callable[[str], None]
 
 _ROS1 = (".bag", ".bag.active")
 _ROS2 = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
+# rosbag2 names a part take_0.mcap, and from Lyrical on 0_take_2027_01_02-10_11_42.mcap.
+_PART_NAMES = (
+    re.compile(r"(?P<number>\d+)_(?P<name>.*)_\d{4}(_\d\d){2}-\d\d(_\d\d){2}\.(mcap|db3)(\.zstd)?"),
+    re.compile(r"(?P<name>.*)_(?P<number>\d+)\.(mcap|db3)(\.zstd)?"),
+)
+_OUT_OF_ORDER = 1000  # messages by which a file's order may differ from that of its times
 
 
 def quietly(_text: str) -> None:
@@ -48,8 +53,8 @@ def storage_files(path: Path) -> list[Path]:
 
 def _part_of(file: Path) -> tuple[str, int]:
     """The recording's name and the part's number, which is -1 if it has none."""
-    match = re.fullmatch(r"(.*)_(\d+)\.(mcap|db3)(\.zstd)?", file.name)
-    return (match[1], int(match[2])) if match else (file.name, -1)
+    match = next(filter(None, (pattern.fullmatch(file.name) for pattern in _PART_NAMES)), None)
+    return (match["name"], int(match["number"])) if match else (file.name, -1)
 
 
 def is_bag(path: Path) -> bool:
@@ -57,25 +62,34 @@ def is_bag(path: Path) -> bool:
 
 
 class _File:
-    """One storage file: through its index while that works, otherwise record by record."""
+    """One storage file: through its index while that works, otherwise record by record.
+
+    rosbags also refuses or skips valid MCAP files: those with no profile, with no message index,
+    or with neither chunks nor rising times.
+    """
 
     def __init__(self, path: Path, stack: ExitStack, report: Report) -> None:
         self._name, self._report = path, report
         self._path = stack.enter_context(unzipped(path)) if path.suffix == ".zstd" else path
         self.counts: Counter[tuple[str, str]] = Counter()  # by topic and type
         self._reader: Any = None
+        failure = None
         try:
-            self._reader = stack.enter_context(self._indexed_reader(stack))
+            reader = stack.enter_context(self._indexed_reader(stack))
+            for connection in reader.connections:
+                self.counts[connection.topic, connection.msgtype] += connection.msgcount
         except (FileNotFoundError, PermissionError):
             raise
         except Exception as error:  # a damaged file can make its parser raise anything
-            self.counts.update((record.topic, record.kind) for record in salvaged(self._path))
-            if not self.counts:
-                raise InputError(f"cannot read the bag {path}: {error}") from error
+            failure = error
+        if self.counts.total() and not failure:
+            self._reader = reader
+            return
+        self.counts = Counter((record.topic, record.kind) for record in scanned(self._path))
+        if failure and not self.counts:
+            raise InputError(f"cannot read the bag {path}: {failure}") from failure
+        if failure and not ("profile" in str(failure).lower() and is_closed_mcap(self._path)):
             report(f"{path} is damaged or was not closed; reading what is left of it")
-        else:
-            for connection in self._reader.connections:
-                self.counts[connection.topic, connection.msgtype] += connection.msgcount
 
     def _indexed_reader(self, stack: ExitStack) -> Any:
         if self._path.name.lower().endswith(_ROS1):
@@ -90,30 +104,30 @@ class _File:
             return rosbag2.Reader(link)
         return rosbag2.Reader(self._path)
 
-    def _indexed_records(self, topics: Collection[str]) -> Iterator[Record]:
-        wanted = [one for one in self._reader.connections if one.topic in topics]
-        chunks = self._reader.storage.chunks if self._path.suffix == ".mcap" else []
-        if is_plain(chunks):
-            yield from plain_records(self._path, chunks, wanted)
-        elif wanted:  # to rosbags, none means all
-            for connection, time, data in self._reader.messages(wanted):
-                yield Record(connection.topic, connection.msgtype, time, data)
-
     def records(self, topics: Collection[str]) -> Iterator[Record]:
-        done, done_then = -1, 0  # the latest time given out, and how many records had it
-        if self._reader:
+        missing = sum(count for (topic, _), count in self.counts.items() if topic in topics)
+        latest: deque[tuple[int, str]] = deque(maxlen=_OUT_OF_ORDER)
+        cause: object = "its index lists more messages than it holds"
+        if self._reader and missing:
+            wanted = [one for one in self._reader.connections if one.topic in topics]
             try:
-                for record in self._indexed_records(topics):
-                    done, done_then = record.time, done_then + 1 if record.time == done else 1
-                    yield record
-                return
-            except Exception as error:
-                self._report(f"{self._name} is damaged ({error}); reading what is left of it")
-        for record in salvaged(self._path):
-            if record.topic in topics and record.time >= done:
-                done_then -= record.time == done
-                if record.time > done or done_then < 0:
-                    yield record
+                for connection, time, data in self._reader.messages(wanted):
+                    latest.append((time, connection.topic))
+                    missing -= 1
+                    yield Record(connection.topic, connection.msgtype, time, data)
+            except Exception as error:  # as above
+                cause = error
+        if missing <= 0:
+            return
+        given, since = Counter(latest), latest[0][0] + 1 if len(latest) == _OUT_OF_ORDER else 0
+        for record in scanned(self._path):
+            if given[record.time, record.topic]:
+                given[record.time, record.topic] -= 1
+            elif record.topic in topics and record.time >= since:
+                missing -= 1
+                yield record
+        if missing > 0:
+            self._report(f"{self._name} is damaged ({cause}); {missing} messages are lost")
 
 
 class Bag:
@@ -161,10 +175,8 @@ class Bag:
 
     def messages(self, topics: Collection[str]) -> Iterator[tuple[str, int, Any]]:
         """(topic, nanoseconds when recorded, message) in the order of recording."""
-        types = message_types(self._ros1)
-        return self._converted(
-            topics, types.deserialize_ros1 if self._ros1 else types.deserialize_cdr
-        )
+        convert = message_types(ros1=True).deserialize_ros1 if self._ros1 else from_cdr
+        return self._converted(topics, convert)
 
     def serialized(self, topics: Collection[str]) -> Iterator[tuple[str, int, bytes]]:
         """The same, with each message as the bytes that a ROS 2 publisher accepts."""

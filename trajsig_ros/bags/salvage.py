@@ -26,7 +26,7 @@ else:
 _MCAP_MAGIC = b"\x89MCAP0\r\n"
 _ROS1_MAGIC = b"#ROSBAG V2.0\n"
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-_MCAP_SCHEMA, _MCAP_CHANNEL, MCAP_MESSAGE, _MCAP_CHUNK = 3, 4, 5, 6
+_MCAP_SCHEMA, _MCAP_CHANNEL, _MCAP_MESSAGE, _MCAP_CHUNK = 3, 4, 5, 6
 _ROS1_MESSAGE, _ROS1_CHUNK, _ROS1_CONNECTION = b"\x02", b"\x05", b"\x07"
 _DAMAGE = (struct.error, KeyError, ValueError, OSError, EOFError, RuntimeError, zstd.ZstdError)
 
@@ -47,7 +47,7 @@ class Record(NamedTuple):
     data: bytes | memoryview
 
 
-def salvaged(path: Path) -> Iterator[Record]:
+def scanned(path: Path) -> Iterator[Record]:
     """Every whole message that can still be found, in the order of the file."""
     with path.open("rb") as file:
         start = file.read(len(_ROS1_MAGIC))
@@ -58,6 +58,13 @@ def salvaged(path: Path) -> Iterator[Record]:
             yield from _mcap_records(file, {}, {})
         else:
             yield from _sqlite_records(path)
+
+
+def is_closed_mcap(path: Path) -> bool:
+    """A writer repeats the magic bytes at the very end."""
+    with path.open("rb") as file:
+        file.seek(max(file.seek(0, SEEK_END) - len(_MCAP_MAGIC), 0))
+        return file.read() == _MCAP_MAGIC
 
 
 @contextmanager
@@ -98,7 +105,7 @@ def _mcap_records(
             elif opcode[0] == _MCAP_CHANNEL:
                 number, schema = struct.unpack("<HH", body.read(4))
                 channels[number] = (_sized(body, "<I")[0].decode(), schemas[schema])
-            elif opcode[0] == MCAP_MESSAGE and whole:
+            elif opcode[0] == _MCAP_MESSAGE and whole:
                 channel, _, time, _ = struct.unpack("<HIQQ", body.read(22))
                 yield Record(*channels[channel], time, body.read())
             elif opcode[0] == _MCAP_CHUNK:

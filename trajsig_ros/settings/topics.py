@@ -1,10 +1,22 @@
-"""Namespaces, and the settings that point the nodes at a sensor's topics."""
+"""Namespaces, and the settings that choose a sensor's topics and one of its points."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+
+from trajsig_ros.settings.fields import Settings, setting
 
 NAMESPACE = "/trajsig"
 REPLAY_NAMESPACE = "/trajsig_replay"
+
+
+@dataclass(frozen=True)
+class PointSettings(Settings):
+    point: str = setting(
+        "",
+        "One point of many: a TF frame, marker, body, joint, landmark number or index. Two with "
+        "a comma are both hands. Empty means the only one, a whole hand, or a body's wrists.",
+    )
 
 
 def published_name(namespace: str, topic: str) -> str:
