@@ -1,44 +1,109 @@
-"""Parse the command line and hand over to one command's module."""
+"""List the commands, parse the command line, and hand over to one command's module."""
 
-import argparse
 import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from trajsig_ros.cli.options import Parser, print_and_exit
 from trajsig_ros.errors import InputError
+
+__all__ = ["main"]
+
+
+class Command(NamedTuple):
+    """What `trajsig NAME --help` shows. `Parser` says what `common` means."""
+
+    summary: str
+    examples: Sequence[str]
+    common: str = ""
+
 
 # Each is a module of this package, with add_arguments(parser) and run(args) -> exit status.
 COMMANDS = {
-    "demo": "draw the starter gestures for a rendered camera and recognise them over DDS",
-    "run": "run all the nodes in one process",
-    "teach": "add examples of a gesture to a library",
-    "classify": "name the gestures in files",
-    "replay": "recognise the gestures in a bag, or publish its sensor topics",
-    "track": "write the marker's path in bags or videos to CSV",
-    "library": "list, check, rename, remove, export and draw taught gestures",
-    "evaluate": "score methods on labelled strokes or streams",
-    "plot": "draw a stroke, its descriptors and its nearest template",
-    "doctor": "check the live graph or a bag, and say what to run",
-    "prepare": "compile the kernels now, so that no first start is slow",
+    "demo": Command(
+        "recognise gestures from a rendered camera, to see that the install works",
+        ["trajsig demo"],
+    ),
+    "run": Command(
+        "recognise gestures live, with all the nodes in one process",
+        [
+            "trajsig run --config realsense --marker yellow --library starter",
+            "trajsig run --source points --position-topic /mocap/hand",
+        ],
+        "--library --marker --config --image-topic --position-topic --sensitivity --wake-gesture",
+    ),
+    "doctor": Command(
+        "check the live topics or a bag, and say what to run",
+        ["trajsig doctor --marker green", "trajsig doctor take.mcap"],
+        "--marker --library --topic",
+    ),
+    "teach": Command(
+        "add examples of a gesture to a library",
+        ["trajsig teach come_here --live", "trajsig teach circle a.csv b.csv take.mcap"],
+        "--live --count --library --negative --labelled --marker",
+    ),
+    "library": Command(
+        "list, check, rename, remove, export and draw taught gestures",
+        ["trajsig library list", "trajsig library draw --library starter"],
+    ),
+    "replay": Command(
+        "recognise the gestures in a recording, or publish its sensor topics",
+        ["trajsig replay take.mcap --library starter", "trajsig replay take.mcap --publish"],
+        "--library --marker --topic --rejected --json --publish",
+    ),
+    "classify": Command(
+        "name the strokes in files",
+        ["trajsig classify stroke.csv --library starter"],
+        "--library --json --marker --columns --axes",
+    ),
+    "track": Command(
+        "write the marker's path in bags or videos to CSV",
+        ["trajsig track take.mp4 --marker green -o take.csv", "trajsig track takes/"],
+        "--output --marker --topic",
+    ),
+    "evaluate": Command(
+        "score methods on labelled strokes or streams",
+        ["trajsig evaluate recordings/", "trajsig evaluate set.npz --compare aligned signature"],
+        "--compare --protocol --shots --library --output --json",
+    ),
+    "plot": Command(
+        "draw a stroke, its descriptors and its nearest example",
+        ["trajsig plot stroke.csv --library starter -o stroke.png"],
+        "--output --library --stroke --marker",
+    ),
+    "prepare": Command("compile the kernels now, so that no start is slow", ["trajsig prepare"]),
 }
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    parser = argparse.ArgumentParser(prog="trajsig", description="Gesture recognition for robots.")
+def parser_for(words: Sequence[str]) -> Parser:
+    """Only the command that `words` names is imported, which keeps every start quick."""
+    parser = Parser(
+        prog="trajsig",
+        description="gesture recognition for robots",
+        examples=["trajsig demo", "trajsig run --help"],
+    )
+    parser.add_argument("-V", "--version", action=print_and_exit(_version), help="show the version")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        if words[:1] == [name]:
+    for name, (summary, examples, common) in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=summary, description=summary, examples=examples, common=common.split()
+        )
+        if list(words[:1]) == [name]:
             module = importlib.import_module(f"trajsig_ros.cli.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    args = parser.parse_args(words)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
     if isinstance(sys.stdout, io.TextIOWrapper):  # a label is any text, in any locale
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        args = parser_for(words).parse_args(words)
         return int(args.run(args))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # silence the last flush
@@ -48,3 +113,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return f"trajsig {version('trajsig_ros')}\n"

@@ -1,0 +1,68 @@
+import re
+import shlex
+from importlib.metadata import version
+
+import pytest
+
+from trajsig_ros.cli.main import COMMANDS, main, parser_for
+
+
+@pytest.fixture
+def said(capsys):
+    def call(*words, status=0):
+        with pytest.raises(SystemExit) as ended:
+            main(words)
+        assert ended.value.code == status
+        return "".join(capsys.readouterr())
+
+    return call
+
+
+def options_in(text):
+    return re.findall(r"^  (?:-\w[^,\n]*, )?(--[\w-]+)", text, re.M)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_has_an_example_and_a_handful_of_options(said, name):
+    brief, whole = said(name, "--help"), said(name, "--help-all")
+    assert f"\n  trajsig {name}" in brief
+    assert len(options_in(brief)) <= 8
+    assert all(option in brief for option in COMMANDS[name].common.split())
+    assert set(options_in(brief)) <= set(options_in(whole))
+    hidden = len(options_in(whole)) - len(options_in(brief))
+    assert (f"--help-all shows {hidden} more" in brief) == (hidden > 0)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_examples_parse(name):
+    for example in COMMANDS[name].examples:
+        words = shlex.split(example)[1:]
+        assert parser_for(words).parse_args(words).run.__module__ == f"trajsig_ros.cli.{name}"
+
+
+def test_the_library_comes_first_and_the_papers_settings_are_under_a_heading(said):
+    assert options_in(said("run", "--help"))[0] == "--library"
+    sections = said("run", "--help-all").split("\n\n")
+    [section] = [one for one in sections if "--tree-basis" in options_in(one)]
+    assert section.startswith("description settings:")
+
+
+def test_an_action_has_both_helps(said):
+    assert "--method" not in said("library", "check", "--help")
+    assert "--method" in said("library", "check", "--help-all")
+
+
+def test_a_misspelt_option_gets_its_own_commands_usage_and_the_nearest_name(said):
+    text = said("replay", "take.mcap", "--libary=starter", status=2)
+    assert text.startswith("usage: trajsig replay ")
+    assert len(text.splitlines()) == 2
+    assert "did you mean --library?" in text
+
+
+def test_no_words_list_the_commands(said):
+    text = said()
+    assert all(re.search(rf"^    {name}\b", text, re.M) for name in COMMANDS)
+
+
+def test_version(said):
+    assert said("--version") == f"trajsig {version('trajsig_ros')}\n"
