@@ -97,6 +97,16 @@ class Camera:
         undistort = cv2.fisheye.undistortPoints if self._fisheye else cv2.undistortPoints
         return np.append(undistort(np.array([[[u, v]]]), self.matrix, self._lens), 1.0)
 
+    def rays(self, pixels: Array) -> Array:
+        """The same for (n, 2) pixels, as (n, 3)."""
+        rays = np.ones((len(pixels), 3))
+        if self._lens is None:
+            rays[:, :2] = (pixels - self.matrix[:2, 2]) / self.matrix.diagonal()[:2]
+        else:
+            undistort = cv2.fisheye.undistortPoints if self._fisheye else cv2.undistortPoints
+            rays[:, :2] = undistort(pixels[:, None].copy(), self.matrix, self._lens)[:, 0]
+        return rays
+
     def pixels(self, rays: Array) -> Array:
         """Where (n, 3) rays or points appear, as (n, 2)."""
         if self._lens is None:

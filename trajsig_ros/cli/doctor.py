@@ -10,7 +10,7 @@ from trajsig_ros.cli.options import add_settings, chosen_settings, tell
 from trajsig_ros.cli.ros import positive, require_ros
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.config import Config
-from trajsig_ros.settings.groups import NODES
+from trajsig_ros.settings.groups import NODES, TRACKERS
 from trajsig_ros.settings.topics import topic_settings
 from trajsig_ros.settings.tracking import TrackingSettings
 
@@ -96,5 +96,5 @@ def _add_nodes(states: dict[str, tuple[bool, str]], findings: "Findings") -> Non
     for name, (well, text) in sorted(states.items()):
         (findings.found if well else findings.wrong).append(f"{name}: {text}")
     for namespace in sorted({name.rpartition("/")[0] for name in states}):
-        needed = (f"{namespace}/{node}" for node in NODES if node != "marker_tracker")
+        needed = (f"{namespace}/{node}" for node in NODES if node not in TRACKERS)
         findings.wrong += [f"{name} is not running" for name in needed if name not in states]

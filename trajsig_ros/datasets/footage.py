@@ -51,7 +51,8 @@ def _said_if_unseen(
             unseen.pop(one.marker, None)
         yield one
     for colour in unseen.values():
-        report(f"no {colour} marker was seen; --marker chooses another colour")
+        advice = f"no {colour} marker was seen; --marker chooses another colour"
+        report("no hand was seen" if settings.hands else advice)
 
 
 def _tracked(

@@ -3,6 +3,7 @@
 from trajsig_ros.camera.images import Decoder
 from trajsig_ros.camera.sensor import CameraSensor
 from trajsig_ros.camera.tracker import Tracker
+from trajsig_ros.hands.tracker import HandTracker
 from trajsig_ros.marker.tracker import ColourTracker
 from trajsig_ros.settings.tracking import TrackingSettings
 
@@ -11,5 +12,5 @@ __all__ = ["sensor_for"]
 
 def sensor_for(settings: TrackingSettings, decode: Decoder | None = None) -> CameraSensor:
     """A camera's sensor, with the tracker that the `marker` setting asks for."""
-    tracker: Tracker = ColourTracker(settings)
+    tracker: Tracker = HandTracker(settings) if settings.hands else ColourTracker(settings)
     return CameraSensor(settings, tracker, decode)

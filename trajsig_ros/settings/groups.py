@@ -25,8 +25,9 @@ BUFFER: Groups = (ChannelSettings, SegmentationSettings, AxesSettings, CleaningS
 RECOGNIZER: Groups = (CleaningSettings, DescriptionSettings, RecognitionSettings)
 DECISION: Groups = (SpottingSettings, ModeSettings, GateSettings)
 
+TRACKERS = ("marker_tracker", "hand_tracker")  # at most one of them runs
 NODES: dict[str, Groups] = {
-    "marker_tracker": (TrackingSettings, CameraTopicSettings),
+    **dict.fromkeys(TRACKERS, (TrackingSettings, CameraTopicSettings)),
     "trajectory_buffer": (*BUFFER, PointTopicSettings, TransformSettings),
     "descriptor": (DescriptionSettings, CleaningSettings, AxesSettings),
     "recognizer": (LibrarySettings, *RECOGNIZER, *DECISION, AxesSettings),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from trajsig_ros.errors import InputError
 from trajsig_ros.settings.fields import Settings, setting
 
 
@@ -19,6 +20,7 @@ STEREO = CameraKind(
 MONO = CameraKind("mono", ("colour",), ("color/image_raw",))
 CAMERAS = {kind.name: kind for kind in (RGBD, STEREO, MONO)}  # the best first
 POINTS = "points"  # the source that is no camera
+HAND = "hand"  # the marker that is no colour
 
 
 @dataclass(frozen=True)
@@ -31,13 +33,22 @@ class TrackingSettings(Settings):
     )
     marker: str = setting(
         "yellow",
-        "The marker's colour: red, orange, yellow, green, cyan, blue, purple, magenta, pink, "
-        "#rrggbb, or a learnt one such as hsv(52,85,90).",
+        "hand for bare hands, or the marker's colour: red, orange, yellow, green, cyan, blue, "
+        "purple, magenta, pink, #rrggbb, or a learnt one such as hsv(52,85,90).",
     )
     marker_box: str = setting(
         "", "x,y,width,height in pixels of the first image: learn the marker's colour from there."
     )
     marker2: str = setting("", "The colour of a second marker, for two-handed gestures.")
+    max_hands: int = setting(8, "The most bare hands that are tracked at once.", limits=(1, 32))
+    hand_network: str = setting(
+        "lite",
+        "The model that finds a hand's joints; full takes twice as long.",
+        choices=("lite", "full"),
+    )
+    hand_models: str = setting(
+        "", "The folder of the hand models; empty means the one that `trajsig prepare` fills."
+    )
     rectified: str = setting(
         "auto",
         "Whether the images are already free of lens distortion. auto goes by the topic's name.",
@@ -51,6 +62,24 @@ class TrackingSettings(Settings):
         "Metres between the stereo cameras; 0 reads it from the right CameraInfo.",
         limits=(0, 10),
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.marker2 == HAND or (self.hands and (self.marker2 or self.marker_box)):
+            raise InputError(
+                "marker hand tracks every bare hand in view: marker2 and marker_box are for colours"
+            )
+
+    @property
+    def hands(self) -> bool:
+        return self.marker == HAND
+
+    @property
+    def node(self) -> str | None:
+        """The name of the node that does the tracking, unless the source is no camera."""
+        if self.source == POINTS:
+            return None
+        return "hand_tracker" if self.hands else "marker_tracker"
 
     @property
     def camera(self) -> CameraKind:

@@ -10,7 +10,11 @@ from trajsig_ros.settings.config import Config
 def all_nodes(config: Config, namespace: str) -> list[StageNode]:
     """The last stage comes first, so that no stage has input before the next is ready."""
     kinds: list[type[StageNode]] = [Recognizer, Descriptor, TrajectoryBuffer]
-    if config.tracking.source != "points":
+    if config.tracking.node == "hand_tracker":
+        from trajsig_ros.nodes.hand_tracker import HandTracker
+
+        kinds.append(HandTracker)
+    elif config.tracking.node:
         from trajsig_ros.nodes.marker_tracker import MarkerTracker
 
         kinds.append(MarkerTracker)

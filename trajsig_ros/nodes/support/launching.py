@@ -11,7 +11,7 @@ from launch import LaunchContext, LaunchDescription
 from trajsig_ros.nodes.support.parameters import ros_value
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.fields import Value, declared_in
-from trajsig_ros.settings.groups import LIVE, NODES
+from trajsig_ros.settings.groups import LIVE, NODES, TRACKERS
 from trajsig_ros.settings.presets import read_preset
 from trajsig_ros.settings.topics import NAMESPACE
 
@@ -36,7 +36,7 @@ def nodes(arguments: Mapping[str, str], config: Config) -> list[Any]:
             respawn_delay=1.0,
         )
         for name, groups in NODES.items()
-        if name != "marker_tracker" or config.tracking.source != "points"
+        if name not in TRACKERS or name == config.tracking.node
     ]
 
 

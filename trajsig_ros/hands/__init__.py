@@ -1,0 +1,1 @@
+"""Bare hands: finding, following and measuring them with MediaPipe's two hand models."""

@@ -1,0 +1,158 @@
+"""From a hand's joints in pixels to metres in the camera's optical frame."""
+
+import functools
+import math
+
+import cv2
+import numpy as np
+
+from trajsig_ros.camera.calibration import Calibration, Camera
+from trajsig_ros.camera.depth import surface_distance
+from trajsig_ros.camera.ellipse import disc
+from trajsig_ros.camera.images import DepthMap, Picture
+from trajsig_ros.camera.stereo import StereoRig
+from trajsig_ros.camera.tracker import Frame
+from trajsig_ros.errors import InputError
+from trajsig_ros.hands.skeleton import PALM, PARENTS
+from trajsig_ros.trajectory.arrays import Array
+
+__all__ = ["HandLifter", "pixels_a_metre"]
+
+_BONES = 0.78  # metres in an adult's twenty bones: 9 cm to each knuckle, 8 in each digit
+_USUAL_VIEW = math.radians(65)  # across the image's long side, as in most webcams
+# The estimate from size scatters by 5 %, and by up to 12 % in a track's first frame, on the
+# EgoGestAR and Kersten clips. It is smoothed, and a change within the dead band is ignored.
+_SMOOTHING = 0.4  # seconds
+_DEAD_BAND = 0.15  # in the logarithm of the distance
+_PLAUSIBLE = (0.4, 1.8)  # a measured distance over that from size; a child's hand gives 0.6
+_LEAP = 1.35  # the factor by which that ratio changes when the wall or an occluder is measured
+_DOUBT = 1.0  # seconds for which such a change is not believed
+_PALM_RADIUS, _FINGER_WIDTH = 0.035, 0.02  # metres
+_LEAST_CORRELATION = 0.7  # of the hand in the two views of a stereo pair
+_NEAR = 12  # pixels of disparity from the last match, within which the next is sought first
+_SWAPPED = 5  # frames in a row with a negative disparity; one or two may be a false match
+
+
+def pixels_a_metre(joints: Array) -> float:
+    """The image's scale at a hand of average size, from its (21, 3) joints in pixels."""
+    bones = (joints[1:] - joints[PARENTS]) * (1, 1, 0.5)  # the model's z is its least certain
+    return max(float(np.linalg.norm(bones, axis=1).sum()), 1.0) / _BONES
+
+
+class HandLifter:
+    """Places one hand, frame after frame.
+
+    The palm's distance comes from the depth image, the stereo pair or the hand's size. The other
+    joints lie before or behind it as the landmark model says, since few sensors resolve fingers.
+    """
+
+    def __init__(self) -> None:
+        self.failure = ""  # why the latest position was None
+        self._time = -math.inf
+        self._smoothed = self._held = 0.0  # logarithms of the distance from size
+        self._ratio, self._measured_at = 1.0, -math.inf
+        self._match: int | None = None
+        self._behind = 0
+
+    def position(self, frame: Frame, joints: Array) -> Array | None:
+        """(21, 3) metres, or None if a camera that measures distance has none for this hand."""
+        optics, second = frame.optics or _usual_camera(frame.picture.size), frame.second
+        camera = optics.left if isinstance(optics, StereoRig) else optics
+        scale, palm = pixels_a_metre(joints), joints[PALM].sum(axis=0) / len(PALM)
+        by_size = camera.focal / scale
+        distance: float | None
+        if isinstance(optics, StereoRig) and isinstance(second, Picture):
+            self.failure = "seen by the left camera alone"
+            distance = self._by_stereo(frame.picture, second, optics, joints, palm)
+            distance = self._checked(distance, by_size, frame.time)
+        elif isinstance(second, DepthMap):
+            self.failure = "seen in colour, but without depth"
+            outline = disc(palm[0], palm[1], max(_PALM_RADIUS * scale, 2.0))
+            distance = surface_distance(second, outline, camera.focal)
+            distance = self._checked(distance, by_size, frame.time)
+        else:
+            distance = self._steadied(by_size, frame.time)
+        if distance is None:
+            return None
+        depths = distance * (1 + (joints[:, 2:] - palm[2]) / camera.focal)
+        return np.asarray(depths * camera.rays(joints[:, :2]))
+
+    def _steadied(self, distance: float, time: float) -> float:
+        """Any change of distance moves the hand along its ray, which would read as a gesture."""
+        first, weight = self._time == -math.inf, -math.expm1((self._time - time) / _SMOOTHING)
+        self._smoothed += weight * (math.log(distance) - self._smoothed)
+        slack = 0.0 if first else _DEAD_BAND
+        self._held = min(max(self._held, self._smoothed - slack), self._smoothed + slack)
+        self._time = time
+        return math.exp(self._held)
+
+    def _checked(self, distance: float | None, by_size: float, time: float) -> float | None:
+        """None for a distance at which the hand would have an unlikely size."""
+        if distance is None or not _PLAUSIBLE[0] < distance / by_size < _PLAUSIBLE[1]:
+            return None
+        ratio = distance / by_size
+        if time - self._measured_at > _DOUBT:
+            self._ratio = ratio
+        elif not 1 / _LEAP < ratio / self._ratio < _LEAP:
+            return None
+        self._ratio += 0.1 * (ratio - self._ratio)
+        self._measured_at = time
+        return distance
+
+    def _by_stereo(
+        self,
+        left: Picture,
+        right: Picture,
+        rig: StereoRig,
+        joints: Array,
+        palm: Array,
+        scale: float,
+    ) -> float | None:
+        x, y = palm[:2].tolist()
+        offsets = _samples_of(joints, scale) - palm[:2]
+        look = _looks(left, palm[None, :2], offsets)[0]
+        last, self._match = self._match, None
+        for start, stop in [*([(max(last - _NEAR, 0), last + _NEAR)] if last else []), (0, None)]:
+            line = rig.epipolar_line(x, y, np.s_[start:stop])
+            scores = _looks(right, line, offsets) @ look
+            best = int(scores.argmax())
+            if scores[best] >= _LEAST_CORRELATION and 0 < best < len(line) - 1:
+                break
+        else:
+            return None
+        before, peak, after = scores[best - 1 : best + 2].tolist()
+        fraction = (before - after) / (2 * (before - 2 * peak + after))  # the parabola's top
+        place = line[best] + fraction * (line[best + 1] - line[best - 1]) / 2
+        self._match, position = start + best, rig.position((x, y), (place[0], place[1]))
+        self._behind = self._behind + 1 if position is None else 0
+        if self._behind >= _SWAPPED:
+            raise InputError(
+                "the hand appears no further right in the left image than in the right one, so "
+                "the cameras seem swapped: exchange the topics"
+            )
+        return None if position is None else float(position[2])
+
+
+@functools.lru_cache(maxsize=4)
+def _usual_camera(size: tuple[int, int]) -> Camera:
+    focal = max(size) / 2 / math.tan(_USUAL_VIEW / 2)
+    k = (focal, 0.0, (size[0] - 1) / 2, 0.0, focal, (size[1] - 1) / 2, 0.0, 0.0, 1.0)
+    return Camera(Calibration.ideal(size)._replace(k=k), size, rectified=False)
+
+
+def _samples_of(joints: Array) -> Array:
+    """(n, 2) pixels along the bones and across them: the hand's edges, but little background."""
+    shares = np.array([0.25, 0.75])[:, None, None]
+    along = shares * joints[1:, :2] + (1 - shares) * joints[PARENTS, :2]
+    across = np.linspace(-0.6, 0.6, 7)[:, None] * (_FINGER_WIDTH * pixels_a_metre(joints), 0)
+    return np.asarray(along.reshape(-1, 1, 2) + across).reshape(-1, 2)
+
+
+def _looks(picture: Picture, places: Array, offsets: Array) -> Array:
+    """For each place, the grey levels at the offsets from it, with mean 0 and length 1."""
+    where = places.astype(np.float32)[:, None] + offsets.astype(np.float32)
+    colours = cv2.remap(picture.pixels, where, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    code = cv2.COLOR_RGB2GRAY if picture.red_first else cv2.COLOR_BGR2GRAY
+    grey = cv2.cvtColor(colours, code).astype(np.float32)
+    grey -= grey.mean(axis=1, keepdims=True)
+    return np.asarray(grey / (np.linalg.norm(grey, axis=1, keepdims=True) + 1e-6))

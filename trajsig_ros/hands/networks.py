@@ -1,0 +1,128 @@
+"""MediaPipe's palm detector and landmark model, run by LiteRT.
+
+Sizes, anchors and thresholds are those of MediaPipe's graphs palm_detection_cpu and
+hand_landmark_cpu.
+"""
+
+import math
+from typing import NamedTuple, Protocol
+
+import cv2
+import numpy as np
+
+from trajsig_ros.camera.images import Picture
+from trajsig_ros.hands.crops import Crop, crop_around_palm
+from trajsig_ros.hands.store import read_model, require_runtime
+from trajsig_ros.trajectory.arrays import Array
+
+__all__ = ["HandNetworks", "Landmarks", "Networks", "Palm", "landmarks_from", "palms_from"]
+
+PALM_INPUT, LANDMARK_INPUT = 192, 224  # pixels a side
+_ANCHOR_GRIDS = ((8, 2), (16, 6))  # each grid's stride in pixels, and its anchors a cell
+_LEAST_SCORE = 0.5
+_SAME_PALM = 0.3  # intersection over union
+_DEPTH_UNIT = 0.4  # the landmark model's z, divided by this, is in the unit of x and y
+
+
+class Palm(NamedTuple):
+    centre: Array  # (2,) pixels
+    side: float  # of its box, in pixels
+    score: float
+    crop: Crop  # where the whole hand should be
+
+
+class Landmarks(NamedTuple):
+    """One hand, as the landmark model sees it."""
+
+    joints: Array  # (21, 3) pixels; z grows away from the camera, from about 0 at the wrist
+    presence: float  # the probability that the crop holds a hand
+    handedness: float  # near 0 for one of a person's hands and near 1 for the other
+
+
+class Networks(Protocol):
+    """What the tracker asks of the models."""
+
+    def palms(self, picture: Picture, window: Crop) -> list[Palm]: ...
+
+    def landmarks(self, picture: Picture, crop: Crop) -> Landmarks: ...
+
+
+def _anchors() -> Array:
+    """The (2016, 2) centres in the detector's input, row by row. All have the same size."""
+    grids = []
+    for stride, count in _ANCHOR_GRIDS:
+        steps = np.arange(stride / 2, PALM_INPUT, stride)
+        grids.append(np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2).repeat(count, 0))
+    return np.concatenate(grids)
+
+
+ANCHORS = _anchors()
+
+
+def palms_from(boxes: Array, logits: Array, window: Crop) -> list[Palm]:
+    """Decode the detector's output, best first, averaging the boxes that overlap.
+
+    A row of `boxes` is the centre, the size and seven key points, in pixels from its anchor.
+    """
+    chosen = np.flatnonzero(logits > math.log(_LEAST_SCORE / (1 - _LEAST_SCORE)))
+    chosen = chosen[np.argsort(-logits[chosen])]
+    scores = 1 / (1 + np.exp(-logits[chosen].astype(float)))
+    rows = boxes[chosen].reshape(-1, 9, 2).astype(float)
+    sizes, points = rows[:, 1], rows[:, [0, 2, 4]] + ANCHORS[chosen, None]
+    low, high = points[:, 0] - sizes / 2, points[:, 0] + sizes / 2
+    palms, left = [], sizes.min(axis=1) > 0
+    while left.any():
+        best = int(left.argmax())
+        common = (np.minimum(high, high[best]) - np.maximum(low, low[best])).clip(0).prod(axis=1)
+        same = left & (common > _SAME_PALM * (sizes.prod(axis=1) + sizes[best].prod() - common))
+        weights = scores * same / scores[same].sum()
+        centre, wrist, knuckle = window.to_image(np.tensordot(weights, points, 1), PALM_INPUT)
+        side = float((weights @ sizes).max()) * window.side / PALM_INPUT
+        crop = crop_around_palm(centre, side, wrist, knuckle)
+        palms.append(Palm(centre, side, float(scores[best]), crop))
+        left &= ~same
+    return palms
+
+
+def landmarks_from(outputs: list[Array], crop: Crop) -> Landmarks:
+    """Decode the landmark model's outputs. The fourth, joints in metres, is not used."""
+    joints = outputs[0].reshape(21, 3).astype(float)
+    joints[:, :2] = crop.to_image(joints[:, :2], LANDMARK_INPUT)
+    joints[:, 2] *= crop.side / LANDMARK_INPUT / _DEPTH_UNIT
+    return Landmarks(joints, outputs[1].item(), outputs[2].item())
+
+
+class _Model:
+    def __init__(self, content: bytes) -> None:
+        from ai_edge_litert.interpreter import Interpreter
+
+        self._interpreter = Interpreter(model_content=content, num_threads=1)
+        self._interpreter.allocate_tensors()
+        self._input = self._interpreter.tensor(self._interpreter.get_input_details()[0]["index"])
+        self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
+
+    def run(self, pixels: Array, red_first: bool) -> list[Array]:
+        """Both models take red, green and blue from 0 to 1."""
+        if not red_first:
+            pixels = cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
+        np.multiply(pixels[..., :3], np.float32(1 / 255), out=self._input()[0], dtype=np.float32)
+        self._interpreter.invoke()
+        return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
+
+
+class HandNetworks:
+    """`folder` and `size` are the settings `hand_models` and `hand_network`."""
+
+    def __init__(self, folder: str = "", size: str = "lite") -> None:
+        require_runtime()
+        self._palms = _Model(read_model("palm_detection_full", folder))
+        self._landmarks = _Model(read_model(f"hand_landmark_{size}", folder))
+
+    def palms(self, picture: Picture, window: Crop) -> list[Palm]:
+        pixels = window.sample(picture.pixels, PALM_INPUT, cv2.BORDER_CONSTANT)
+        boxes, logits = self._palms.run(pixels, picture.red_first)
+        return palms_from(boxes, logits[:, 0], window)
+
+    def landmarks(self, picture: Picture, crop: Crop) -> Landmarks:
+        pixels = crop.sample(picture.pixels, LANDMARK_INPUT)
+        return landmarks_from(self._landmarks.run(pixels, picture.red_first), crop)
