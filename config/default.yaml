@@ -5,6 +5,6 @@
     marker: yellow
     method: aligned
     viewpoint: fixed
-    mode: both
+    mode: auto
     pause: 0.7
     max_age: 2.0

@@ -22,6 +22,5 @@ bool hand
 # A stroke is open.
 bool drawing
 
-uint64 sequence
 # When it was published, by the sender's clock.
 builtin_interfaces/Time sent

@@ -29,5 +29,3 @@ string fault
 uint8 fault_code
 # The track that drew it; 0 for a client's own stroke.
 uint32 track_id
-# The stroke's place among the samples on trajectory/stream; 0 if it has none.
-uint64 sequence

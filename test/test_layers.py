@@ -21,7 +21,7 @@ ORDER = [
         "hands",
     ),
     *("descriptors", "recognition", "actions", "pipeline", "tables", "bags"),
-    *("datasets", "evaluation", "msg", "srv", "nodes", "cli"),
+    *("datasets", "replay", "evaluation", "msg", "srv", "nodes", "cli"),
 ]
 ROS = {"rclpy", "message_filters", "cv_bridge", "tf2_ros", "launch"}
 

@@ -14,7 +14,7 @@ def texts_in(path):
 @pytest.mark.parametrize(("dimension", "torsion"), [(3, "Torsion signature"), (2, "no torsion")])
 def test_every_panel_is_drawn(tmp_path, dimension, torsion):
     path = write_gesture(tmp_path / "$a^$.csv", "8", dimension=dimension)
-    assert main(["plot", path, "--library", "starter", "-o", str(tmp_path / "out.svg")]) == 0
+    assert main(["plot", path, "--library", "digits", "-o", str(tmp_path / "out.svg")]) == 0
     text = texts_in(tmp_path / "out.svg")
     titles = ("smoothed", "Curvature", torsion, "Shape tree", "template: 8", "Warping path")
     assert all(title in text for title in titles)

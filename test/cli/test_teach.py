@@ -105,7 +105,7 @@ def test_a_map_frame_is_not_guessed_at(tmp_path, capsys):
     points, times, _ = performance(["2"], np.random.default_rng(0), pause=1.5)
     write_bag(tmp_path / "bag", point_messages(times, z_up(points), frame="map"))
     assert main(["teach", "a", str(tmp_path / "bag")]) == 1
-    assert "--axes" in capsys.readouterr().err
+    assert "frame_axes" in capsys.readouterr().err
 
 
 def test_the_starter_library_is_read_only(tmp_path, capsys):

@@ -121,7 +121,7 @@ def test_an_unplugged_camera_fires_no_half_gesture(robot):
 
 def test_a_camera_that_pans_past_a_still_marker_fires_nothing(robot):
     scene = Scene("mono", **SMALL)
-    start(robot, scene)
+    start(robot, scene, library="starter")
     end = CENTRE + np.array([0.45, 0, 0])
     frames = []
     for index, point in enumerate(

@@ -93,7 +93,7 @@ def test_teach_live_prompts_and_records(robot, file, tmp_path):
 def test_forgetting_keeps_the_view_of_a_camera_that_has_moved(robot, file):
     labels = ["2", "3", "5", "8", "swipe_left", "swipe_right"]
     file.add(Example(label, stroke_from(drawn(label, pause=0.04))) for label in labels)
-    robot.start(library=str(file.path))
+    robot.start(library=str(file.path), viewpoint="auto")
 
     def upside_down(*labels):
         robot.draw((drawn(*labels, seed=1) - CENTRE) * [-1, -1, 1] + CENTRE)

@@ -27,6 +27,9 @@ def test_a_loop_gives_the_same_gestures_again(robot):
     for _ in range(2):
         robot.draw(drawn("2", "5"), start=START)
     robot.wait(lambda: len(robot.gestures) == 4)
+    assert len({gesture.id for gesture in robot.gestures}) == 4
+    for gesture in robot.gestures:
+        gesture.id = 0
     assert robot.gestures[:2] == robot.gestures[2:]
 
 

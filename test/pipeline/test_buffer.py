@@ -78,15 +78,33 @@ def test_outliers_are_dropped(length, at):
     assert not stroke.fault
 
 
-def test_a_jump_to_a_bystander_spoils_the_stroke_and_silences_the_stream():
+def test_a_jump_to_a_bystander_discards_the_stroke_and_begins_a_new_track():
     points = corner()
     points[45:] += [0.5, 0, 0]
     buffer = Buffer(Config())
     out = [item for seen in observations(points) for item in buffer.push(seen)]
-    (stroke,) = [item for item in out if not isinstance(item, Sample)]
-    assert stroke.fault.startswith("jump")
     (discard,) = [i for i, item in enumerate(out) if getattr(item, "kind", 0) == Kind.DISCARD]
-    assert out[discard + 1].stamp > stamps_for(points)[85]
+    (stroke,) = [item for item in out if not isinstance(item, Sample)]
+    assert out[discard + 1].stamp == stroke.stamp == stamps_for(points)[45]
+    assert stroke.cut_start
+
+
+@pytest.mark.parametrize("rate", [30, 120])
+@pytest.mark.parametrize("filler", ["zeros", "frozen"])
+def test_what_a_driver_sends_for_a_hidden_marker_is_a_gap(rate, filler):
+    points = drawn("2", rate=rate)
+    hidden = slice(round(1.5 * rate), round(1.75 * rate))
+    lost = points.copy()
+    lost[hidden] = np.nan
+    points[hidden] = 0 if filler == "zeros" else points[hidden.start - 1]
+    (stroke,), (expected,) = cut(points, rate), cut(lost, rate)
+    assert np.array_equal(stroke.raw.points, expected.raw.points)
+
+
+def test_a_dead_stop_is_a_rest():
+    there = np.linspace(CENTRE, CENTRE + RIGHT, 15)
+    (stroke,) = cut(np.vstack([rest(CENTRE, 1), there, rest(there[-1], 1.5)]))
+    assert not stroke.cut_end
 
 
 def test_a_jump_out_of_a_rest_begins_a_sound_stroke():
@@ -168,7 +186,6 @@ def test_a_bad_sample_is_named_and_costs_nothing_else():
         else:
             out += buffer.push(seen)
     assert sum(not isinstance(item, Sample) for item in out) == 1
-    assert [item.sequence for item in out] == list(range(1, len(out) + 1))
 
 
 @pytest.mark.parametrize("rate", [15, 30, 90])

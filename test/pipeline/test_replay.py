@@ -9,8 +9,9 @@ from streams import CENTRE, OPTICAL, START, drawn, line, observations, rest, z_u
 
 from trajsig_ros.datasets.starter import LABELS, starter_examples
 from trajsig_ros.errors import InputError
-from trajsig_ros.pipeline.replay import gestures_in, strokes_in
-from trajsig_ros.pipeline.taught import Taught
+from trajsig_ros.pipeline.model import LibraryModel
+from trajsig_ros.pipeline.replay import gestures_in
+from trajsig_ros.pipeline.teaching import advice_on
 from trajsig_ros.recognition.library import Example, Library
 from trajsig_ros.settings.config import Config
 from trajsig_ros.sources.observation import CameraMotion
@@ -36,7 +37,7 @@ def reasons(observations, **settings):
     return [gesture.reason.partition(":")[0] for gesture in decisions(observations, **settings)]
 
 
-@pytest.mark.parametrize("mode", ["both", "pauses", "continuous"])
+@pytest.mark.parametrize("mode", ["auto", "pauses", "continuous"])
 def test_each_gesture_between_pauses_fires_once(mode):
     labels = ["2", "swipe_left", "circle_clockwise", "swipe_right", "wave"]
     assert fired(observations(drawn(*labels)), mode=mode) == labels
@@ -131,26 +132,16 @@ def test_a_looped_recording_gives_the_same_gestures_again():
     assert fired(observations(drawn("2", "swipe_up")) * 2) == ["2", "swipe_up"] * 2
 
 
-def test_an_example_taught_after_the_camera_moved_joins_the_taught_view():
-    taught = Taught(starter(), Config())
-    turn = Rotation.from_rotvec([0, 0, 1.5])
-    for label in "2345":
-        taught.recognizer.observe(turn.apply(drawn(label, pause=0.04)))
-    hook = np.vstack([line(CENTRE, CENTRE + 0.2, 1), line(CENTRE + 0.2, [0.4, 0, 1.5], 1)])
-    (stroke,) = strokes_in(observations(turn.apply(hook), frame=""), Config())
-    example, _, _ = taught.lesson("hook", stroke)
-    assert np.allclose(np.ptp(example.stroke.points[:, 0], axis=0), [0.4, 0.2, 0.2], atol=0.06)
-    taught.extend_to(Library([*taught.library.examples, example]))
-    assert np.allclose(taught.recognizer.examples[-1][1].points, example.stroke.points, atol=0.01)
-
-
 def test_the_view_passes_to_a_changed_library_but_not_to_another_one():
-    taught = Taught(starter(), Config())
+    config = Config.of({"viewpoint": "auto"})
+    model = LibraryModel(starter(), config)
     for label in "2345":
-        taught.recognizer.observe(Rotation.from_rotvec([0, 0, 1.5]).apply(drawn(label, pause=0.04)))
-    examples = taught.library.examples
+        model.recognizer.observe(Rotation.from_rotvec([0, 0, 1.5]).apply(drawn(label, pause=0.04)))
+    examples = model.library.examples
     another = [Example("two", stroke_from(drawn("2")))]
     for kept, moved in ((examples[9:], True), ([*another, *examples], True), (another, False)):
-        successor = Taught(Library(kept), Config())
-        successor.succeed(taught)
+        successor = LibraryModel(Library(kept), config)
+        successor.succeed(model)
         assert successor.recognizer.moved == moved
+    with pytest.raises(InputError, match="guessed view"):
+        advice_on(another[0], model)

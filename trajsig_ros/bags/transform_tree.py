@@ -9,15 +9,11 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from trajsig_ros.sources.stamps import SECOND, stamp_of
-from trajsig_ros.sources.transforms import Pose, numbers_of, pose_from
+from trajsig_ros.sources.transforms import MissingTransformError, Pose, numbers_of, pose_from
 
 _KEPT = 20 * SECOND
 
 _Entry = tuple[int, str, list[float]]  # stamp, parent, position and quaternion
-
-
-class MissingTransformError(Exception):
-    pass
 
 
 class TransformTree:

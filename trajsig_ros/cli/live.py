@@ -1,6 +1,8 @@
 """trajsig teach --live"""
 
 import argparse
+import sys
+from typing import Any
 
 from trajsig_ros.cli.options import tell
 from trajsig_ros.cli.ros import positive, require_ros
@@ -31,13 +33,38 @@ def teach_live(args: argparse.Namespace) -> int:
         path = library_file(teacher.library()).path
         if args.library and library_file(args.library).path.resolve() != path.resolve():
             raise InputError(f"--live teaches the running recognizer, whose library is {path}")
-        for number in range(1, args.count + 1):
-            tell(f"Example {number} of {args.count}: move to the start and hold still.")
+        number = 1
+        while number <= args.count:
+            tell(f"Example {number} of {args.count}: get ready.")
             session.spin(seconds=args.ready)
-            tell("Draw now, then hold still.")
+            tell("Draw now, as you naturally would, then hold still or lower your arm.")
             # The way back to the start is a stroke too, and must not fire.
             quiet_after = args.ready + 2 if number < args.count else 0.0
-            for advice in teacher.record(label, quiet_after):
-                tell(f"  {advice}")
+            stroke, advice = teacher.find(label, quiet_after)
+            tell("\n".join([_shown(stroke), *advice]))
+            if sys.stdin.isatty() and not _keeps():
+                continue
+            teacher.store(label, stroke)
             tell(f"Stored in {path}.")
+            number += 1
     return 0
+
+
+def _keeps() -> bool:
+    tell("Press Enter to keep it, or type r and Enter to do it again.")
+    return not sys.stdin.readline().strip().lower().startswith(("r", "n"))
+
+
+def _shown(stroke: Any) -> str:
+    import numpy as np
+
+    from trajsig_ros.trajectory.sketch import sketch
+
+    points = np.reshape(stroke.raw_points, (-1, stroke.markers, stroke.dimension))
+    width, height = np.ptp(points[..., :2], axis=(0, 1))
+    size = f"{100 * width:.0f} cm wide and {100 * height:.0f} cm high"
+    if stroke.dimension == 2:
+        size = f"{width:.0%} of the image's width across"
+    return (
+        f"{sketch(points)}\nKept {stroke.raw_times[-1]:.1f} s, {size}, as you see it from S to E."
+    )

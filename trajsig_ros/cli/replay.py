@@ -1,7 +1,6 @@
 """trajsig replay"""
 
 import argparse
-import functools
 import json
 from collections import Counter
 from pathlib import Path
@@ -16,8 +15,8 @@ from trajsig_ros.settings.topics import REPLAY_NAMESPACE, topic_settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("bag", type=Path, metavar="BAG", help="a bag, or a video")
-    parser.add_argument("--library", help="a file, or starter; default: your own")
+    parser.add_argument("bag", type=Path, metavar="BAG", help="a bag, a video or a track's table")
+    parser.add_argument("--library", help="a file, starter, digits or signs; default: your own")
     parser.add_argument("--json", action="store_true", help="print one object a line")
     parser.add_argument("--rejected", action="store_true", help="print refused strokes too")
     parser.add_argument(
@@ -52,17 +51,11 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _recognise(args: argparse.Namespace, settings: Config) -> None:
-    from trajsig_ros.datasets.libraries import open_library
-    from trajsig_ros.datasets.observations import observations_in
-    from trajsig_ros.datasets.transforms import in_fixed_frame
-    from trajsig_ros.pipeline.replay import gestures_in
+    from trajsig_ros.replay import replay
 
-    library_for = functools.cache(lambda dimension: open_library(args.library, dimension))
-    library_for(3)  # a missing library is said at once
-    seen = observations_in(args.bag, settings, args.topic, tell)
-    observations = in_fixed_frame(seen, args.bag, settings, tell)
+    options = {"rejected": True, "topics": args.topic, "report": tell, **settings.chosen()}
     accepted, refused = 0, Counter[str]()
-    for gesture in gestures_in(observations, library_for, settings):
+    for gesture in replay(args.bag, args.library, **options):
         accepted += gesture.accepted
         if not gesture.accepted:
             refused[gesture.reason_code.word] += 1
@@ -73,8 +66,10 @@ def _recognise(args: argparse.Namespace, settings: Config) -> None:
 
 
 def _json(gesture: Any) -> str:
-    fields = ("label", "confidence", "start", "end", "reason", "frame")
-    return json.dumps({name: getattr(gesture, name) for name in fields})
+    fields = ("label", "confidence", "start", "end", "reported", "reason", "reason_code")
+    return json.dumps(
+        {name: getattr(gesture, name) for name in (*fields, "frame", "track_id", "id")}
+    )
 
 
 def _line(gesture: Any) -> str:

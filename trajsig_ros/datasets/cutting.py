@@ -26,7 +26,7 @@ def sensed_strokes(
         if cut.fault:
             report(f"{recording.source} is left out ({cut.fault})")
         else:
-            recordings.append(replace(recording, from_sensor=True))
+            recordings.append(replace(recording, from_sensor=True, view=cut.view))
     if not recordings:
         raise InputError("it holds no stroke: the marker was not seen, or never moved and paused")
     return recordings
@@ -42,7 +42,9 @@ def sensed_track(name: str, observations: Observations, settings: Config) -> Rec
         raise InputError("the marker was never seen")
     points = np.array([sample.point for sample in samples])
     times = np.array([sample.stamp for sample in samples]) / 1e9
-    return Recording(name, points, times, frame=samples[0].frame, from_sensor=True)
+    return Recording(
+        name, points, times, frame=samples[0].frame, from_sensor=True, view=samples[0].view
+    )
 
 
 def cut_at_pauses(track: Recording, settings: Config) -> list[Recording]:

@@ -8,7 +8,7 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.recognition.library import Example, Library
 from trajsig_ros.settings.config import Config
 from trajsig_ros.tables.spreadsheets import write_csv
-from trajsig_ros.trajectory.orientation import turned_points, view_of
+from trajsig_ros.trajectory.orientation import turned_points, unknown_axes, unmirrored, view_of
 from trajsig_ros.trajectory.recording import Recording
 
 
@@ -25,15 +25,14 @@ def in_axes(recording: Recording, target: str, axes: str | None, settings: Confi
     """The recording turned for a library in `target` axes, just as the nodes would turn it."""
     if target == "source" or axes == "source" or not len(recording.points):
         return recording
-    stated = {"frame_axes": axes.replace("-", "_")} if axes else {}
-    centre = recording.points.mean(axis=(0, 1))
-    view = view_of(centre, recording.frame, settings.changed(**stated).axes)
+    chosen = settings.changed(**({"frame_axes": axes.replace("-", "_")} if axes else {})).axes
+    points = recording.points if recording.from_sensor else unmirrored(recording.points, chosen)
+    view = None if axes else recording.view
     if view is None:
-        raise InputError(
-            f"{recording.source}: the frame {recording.frame!r} does not say which way the robot "
-            "is: pass --axes z-up with --robot-x and --robot-y, or --axes source"
-        )
-    return replace(recording, points=turned_points(recording.points, view))
+        view = view_of(points.mean(axis=(0, 1)), recording.frame, chosen)
+    if view is None and (recording.frame or recording.from_sensor):
+        raise InputError(f"{recording.source}: {unknown_axes(recording.frame)}")
+    return replace(recording, points=turned_points(points, view))
 
 
 def chosen_for(label: str, recordings: Sequence[Recording]) -> list[Recording]:

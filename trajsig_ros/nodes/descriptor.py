@@ -25,7 +25,6 @@ class Descriptor(StageNode):
     def __init__(self, config: Config | None = None, namespace: str = NAMESPACE) -> None:
         super().__init__(config, namespace)
         self._cleaning = self.config.cleaning
-        self._axes = self.config.axes
         self._describer = Describer(self.config.description)
         for raw in map(practice_stroke, (2, 3)):
             self._describer.describe(CutStroke(0, "", raw, cleaned(raw, self._cleaning), None))
@@ -42,7 +41,7 @@ class Descriptor(StageNode):
         self.tally["strokes"] += 1
         method = self._describer.identity
         try:
-            stroke = stroke_from_message(message, self._cleaning, self._axes)
+            stroke = stroke_from_message(message, self.config)
         except InputError as error:
             # The recognizer refuses it in public, where the sender can see why.
             bare = msg.Trajectory(header=message.header, fault=Reason.INVALID.because(error))

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future as Job
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from rclpy.task import Future
 
@@ -15,9 +16,10 @@ from trajsig_ros.datasets.libraries import (
 )
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.stage import StageNode
-from trajsig_ros.pipeline.taught import Taught, is_extension
+from trajsig_ros.pipeline.model import LibraryModel, is_extension
 from trajsig_ros.recognition.library import Library, LibraryFile
 
+T = TypeVar("T")
 Change = Callable[[LibraryFile], object]
 
 
@@ -31,38 +33,43 @@ class LibraryKeeper:
         self._node = node
         self._name = node.config.library.library
         self._problem = ""
-        self._flat: Taught | None = None  # the starter gestures for one camera
+        self._flat: LibraryModel | None = None  # the built-in gestures for one camera
         if self._name in BUILT_IN:
-            self._flat, self.taught = (self._prepared(open_library(self._name, d)) for d in (2, 3))
+            self._flat, self.model = (self._prepared(open_library(self._name, d)) for d in (2, 3))
             return
         self._file = library_file(self._name)
         self._version = self._file.version()
-        self._loaded = Library()  # the worker's own record of where `taught` will be
+        self._loaded = Library()  # the worker's own record of where `model` will be
         try:
             self._loaded = self._load()
         except InputError as error:
             self._problem = str(error)
-        self.taught = self._prepared(self._loaded)
+        self.model = self._prepared(self._loaded)
         self._worker = ThreadPoolExecutor(max_workers=1)
-        self._jobs: deque[tuple[Job[Library | Taught], Future | None]] = deque()
+        self._jobs: deque[tuple[Job[Library | LibraryModel], Future | None]] = deque()
         self._finished = node.create_guard_condition(self._take_up)
         node.chores.append(self._poll)
 
-    def taught_for(self, dimension: int) -> Taught:
-        return self._flat if self._flat and dimension == 2 else self.taught
+    def model_for(self, dimension: int) -> LibraryModel:
+        return self._flat if self._flat and dimension == 2 else self.model
 
     def require_writable(self) -> None:
         if self._node.config.library.read_only:
             raise InputError("this recognizer is read-only")
         library_file(self._name)
 
-    async def change(self, change: Change) -> None:
-        """Return once the change is on disk and in use."""
+    def set_sensitivity(self, sensitivity: float) -> None:
+        for model in filter(None, (self.model, self._flat)):
+            model.recognizer.sensitivity = sensitivity
+
+    async def change(self, change: Callable[[LibraryFile], T]) -> T:
+        """Return what the change returns, once it is on disk and in use."""
         self.require_writable()
-        done = Future(executor=self._node.executor)
-        self._submit(change, done)
+        done, answers = Future(executor=self._node.executor), []
+        self._submit(lambda file: answers.append(change(file)), done)
         if problem := await done:
             raise InputError(problem)
+        return answers[0]
 
     def _poll(self) -> None:
         self._node.warn("library", self._problem)
@@ -74,8 +81,10 @@ class LibraryKeeper:
         self._jobs.append((job, done))
         job.add_done_callback(lambda _: self._finished.trigger())
 
-    def _work(self, change: Change | None) -> Library | Taught:
+    def _work(self, change: Change | None) -> Library | LibraryModel:
         if change:
+            if self._loaded.examples and not self._file.exists():  # it was removed meanwhile
+                self._file.add(self._loaded.examples, self._loaded.axes)
             change(self._file)
         self._version = self._file.version()
         library = self._load()
@@ -94,21 +103,20 @@ class LibraryKeeper:
             elif error is not None:
                 self._problem = str(error)
 
-    def _use(self, ready: Library | Taught) -> None:
+    def _use(self, ready: Library | LibraryModel) -> None:
         self._problem = ""
-        if isinstance(ready, Taught):
-            ready.succeed(self.taught)
-            self.taught = ready
+        if isinstance(ready, LibraryModel):
+            ready.succeed(self.model)
+            self.model = ready
+            self.set_sensitivity(self._node.config.recognition.sensitivity)
         else:
-            self.taught.extend_to(ready)
-        self._node.get_logger().info(
-            f"the library has {len(self.taught.library.counts())} gestures"
-        )
+            self.model.extend_to(ready)
+        self._node.get_logger().info(f"the library has {len(self.model.library.counts())} gestures")
 
     def _load(self) -> Library:
         if not self._file.exists():
             existing_library_file(self._name)  # raises, and says how to make one
         return self._file.load()
 
-    def _prepared(self, library: Library) -> Taught:
-        return Taught(library, self._node.config).prepare()
+    def _prepared(self, library: Library) -> LibraryModel:
+        return LibraryModel(library, self._node.config).prepare()

@@ -23,11 +23,11 @@ class RvizMarkers:
         node.chores.append(self._publish_trail)
 
     def sample(self, sample: Sample) -> None:
-        if not self._watched or sample.kind != Kind.POINT:
+        if not self._watched:
             self._trail.clear()
-            return
-        self._trail.append(sample)
-        while not 0 <= sample.stamp - self._trail[0].stamp <= _TRAIL:
+        elif sample.kind == Kind.POINT:
+            self._trail.append(sample)
+        while self._trail and abs(sample.stamp - self._trail[0].stamp) > _TRAIL:
             self._trail.popleft()
 
     def gesture(self, gesture: Gesture) -> None:
@@ -43,12 +43,16 @@ class RvizMarkers:
         self._watched = self._publisher.get_subscription_count() > 0
         if not self._watched or len(self._trail) < 2:
             return
-        last, lines = self._trail[-1], []
-        for hand in range(len(last.point)):
-            line = _marker("trail", hand, Marker.LINE_STRIP, last.frame, _YELLOW)
-            line.points = [point_from(sample.point[hand]) for sample in self._trail]
-            line.scale.x = 0.01
-            lines.append(line)
+        trails: dict[tuple[int, int], Marker] = {}
+        for sample in self._trail:
+            for marker, point in enumerate(sample.point[: 1 if sample.hand else None]):
+                if (key := (sample.track, marker)) not in trails:
+                    trails[key] = _marker(
+                        "trail", len(trails), Marker.LINE_STRIP, sample.frame, _YELLOW
+                    )
+                    trails[key].scale.x = 0.01
+                trails[key].points.append(point_from(point))
+        lines = list(trails.values())
         self._publisher.publish(MarkerArray(markers=lines))
 
 

@@ -1,5 +1,6 @@
 """Join a marker's positions with its orientation, a second hand or a wrench, stamp by stamp."""
 
+import functools
 from collections import deque
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,12 +10,14 @@ import numpy as np
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.buffer import ChannelSettings
 from trajsig_ros.sources.observation import PointObservation
+from trajsig_ros.sources.stamps import is_restart
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.leaps import Timed, towards
 from trajsig_ros.trajectory.stroke import MAX_VALUE
 
 _LONGEST_WAIT = 2_000_000_000  # nanoseconds by which one topic may run ahead of the other
-_MOST_KEPT = 10_000
+_MOST_KEPT = 10_000  # samples of each topic
+_MOST_TURNING = 128  # markers whose turn is remembered
 _SAME_MOMENT = 50_000_000  # nanoseconds
 
 
@@ -52,6 +55,12 @@ class _Turning:
         return self._total
 
 
+def _checked(values: list[float]) -> list[float]:
+    if not sum(map(abs, values)) < MAX_VALUE:
+        raise InputError(f"a sample is NaN, infinite or absurd: {values}")
+    return values
+
+
 class Channels:
     """Gives one flat point, in metres, for each position of the first marker."""
 
@@ -64,7 +73,7 @@ class Channels:
             raise InputError("orientation and wrench need 3-D positions: turn ignore_z off")
         self.markers = 2 if settings.two_hands else 1
         self._max_gap = max_gap * 1e9
-        self._turning = _Turning(), _Turning()
+        self._turning = functools.lru_cache(_MOST_TURNING)(lambda track, marker: _Turning())
         self._waiting: deque[Timed] = deque(maxlen=_MOST_KEPT)
         self._others: deque[Timed] = deque(maxlen=_MOST_KEPT)
         self.unmatched = 0
@@ -76,15 +85,19 @@ class Channels:
             queue, values = self._others, self._wrench_values(reading)
         elif reading.position is None or reading.marker >= self.markers:
             return []
+        elif reading.is_hand:  # its joints travel with the observation
+            centre = self._settings.unit * reading.position.mean(axis=0)
+            return [Timed(reading.stamp, _checked(centre.tolist()), reading)]
         else:
             queue = self._others if reading.marker else self._waiting
             values = self._marker_values(reading, reading.position)
-        if not sum(map(abs, values)) < MAX_VALUE:
-            raise InputError(f"a sample is NaN, infinite or absurd: {values}")
-        if queue and reading.stamp < queue[-1].stamp:
+        sample = Timed(reading.stamp, _checked(values), reading)
+        if not self.with_wrench and self.markers == 1:
+            return [sample]
+        if queue and is_restart(queue[-1].stamp, reading.stamp):
             queue.clear()
-        queue.append(Timed(reading.stamp, values))
-        return self._joined() if self.with_wrench or self.markers > 1 else [queue.pop()]
+        queue.append(sample)
+        return self._joined()
 
     def _marker_values(self, observation: PointObservation, position: Array) -> list[float]:
         settings = self._settings
@@ -92,7 +105,9 @@ class Channels:
         if settings.orientation_weight:
             if observation.orientation is None:
                 raise InputError("orientation_weight is set, but the input has points, not poses")
-            turn = self._turning[observation.marker].push(observation.orientation)
+            turn = self._turning(observation.track, observation.marker).push(
+                observation.orientation
+            )
             values += (settings.orientation_weight * turn).tolist()
         return values
 
@@ -111,9 +126,9 @@ class Channels:
             arrived = others and others[-1].stamp >= stamp and others[0].stamp < newest + 5e8
             if not arrived and newest - stamp < _LONGEST_WAIT:
                 break
-            values = waiting.popleft().point
+            first = waiting.popleft()
             if arrived and (other := self._other_at(stamp)) is not None:
-                joined.append(Timed(stamp, [*values, *other]))
+                joined.append(first._replace(point=[*first.point, *other]))
             else:
                 self.unmatched += 1
         return joined

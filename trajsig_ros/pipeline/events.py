@@ -1,32 +1,38 @@
 """What the stages hand on. Each has a ROS message of its own; stamps are nanoseconds."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 import numpy as np
 
 from trajsig_ros.reasons import Reason, code_of
+from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import Stroke
+
+__all__ = ["Gesture"]
 
 
 class Kind(IntEnum):
     POINT = 0
-    END = 1  # the marker was lost or the input fell silent
-    DISCARD = 2  # what came just before cannot be trusted
+    END = 1  # the track was lost or the input fell silent
+    DISCARD = 2  # the track jumped, so what came just before cannot be trusted
+    IDLE = 3  # the source is running, but sees nothing
 
 
 @dataclass(frozen=True)
 class Sample:
-    """One step of the stream. A POINT has a (markers, dimension) `point`."""
+    """One step of the stream. msg/Sample.msg describes the fields."""
 
     kind: Kind
     stamp: int
     frame: str
-    sequence: int
-    point: Array = field(default_factory=lambda: np.empty((0, 0)))
+    track: int = 0
+    point: Array = field(default_factory=lambda: np.empty((0, 0)))  # (markers, dimension)
     view: Array | None = None
     drawing: bool = False
+    origin: Array | None = None
+    hand: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,19 +47,19 @@ class CutStroke:
     cut_start: bool = False
     cut_end: bool = False
     fault: str = ""
-    sequence: int = 0
+    track: int = 0
 
     @property
     def end_stamp(self) -> int:
-        return self.stamp + (0 if self.raw.times is None else round(self.raw.times[-1] * 1e9))
+        return self.stamp + (0 if self.raw.times is None else round(self.raw.times[-1] * SECOND))
 
     @property
     def start(self) -> float:
-        return self.stamp / 1e9
+        return self.stamp / SECOND
 
     @property
     def end(self) -> float:
-        return self.end_stamp / 1e9
+        return self.end_stamp / SECOND
 
 
 @dataclass(frozen=True)
@@ -67,7 +73,10 @@ class Described:
 
 @dataclass(frozen=True)
 class Gesture:
-    """A decision, or with `progress` below 1 an early guess. `label` is None when refused."""
+    """A decision, or with `progress` below 1 an early guess. `label` is None when refused.
+
+    `start`, `end` and `reported` are seconds on the source's clock.
+    """
 
     label: str | None
     confidence: float
@@ -79,6 +88,10 @@ class Gesture:
     end_position: Array
     ranking: list[tuple[str, float]] = field(default_factory=list)
     progress: float = 1.0
+    track_id: int = 0
+    id: int = 0
+    reported_stamp: int = 0
+    stroke: Stroke | None = field(default=None, repr=False)  # raw, in the library's axes
 
     @property
     def reason_code(self) -> Reason:
@@ -90,8 +103,15 @@ class Gesture:
 
     @property
     def start(self) -> float:
-        return self.start_stamp / 1e9
+        return self.start_stamp / SECOND
 
     @property
     def end(self) -> float:
-        return self.end_stamp / 1e9
+        return self.end_stamp / SECOND
+
+    @property
+    def reported(self) -> float:
+        return self.reported_stamp / SECOND
+
+    def refused(self, reason: str) -> "Gesture":
+        return replace(self, label=None, reason=reason)

@@ -1,95 +1,112 @@
 """The last word on whether a recognised gesture may reach a robot."""
 
-from collections import deque
-from dataclasses import replace
+from collections.abc import Collection
 
-from trajsig_ros.pipeline.events import Gesture, Sample
-from trajsig_ros.reasons import Reason
+import numpy as np
+
+from trajsig_ros.pipeline.camera_motion import MotionLog
+from trajsig_ros.pipeline.events import Gesture
+from trajsig_ros.reasons import Reason, Refusal
 from trajsig_ros.settings.gate import GateSettings
-from trajsig_ros.sources.observation import CameraMotion
-from trajsig_ros.sources.stamps import began_before
+from trajsig_ros.sources.stamps import SECOND, began_before
 
-_MOTIONS_KEPT = 5000
-_CLEARING = 5e9  # nanoseconds, after which a hand that never rests is listened to again
-_LEAST_CAMERA_SHIFT = 0.01  # image widths
-# A marker is nearer than its background, so when the camera drives past, it shifts further.
-_CAMERA_SHARE = 0.1
+MUTED = Reason.MUTED.because("recognition was muted while this was drawn")
+TEACHING = Reason.TEACHING.because("an example is being recorded")
+BUSY = Reason.BUSY.because("the robot was busy with a goal; only a stop is heard then")
+
+_ARM = 0.7  # metres, about an arm's length: the same hand comes back into view within it
+
+
+class Control:
+    """Which track gave the wake gesture, and until when it may give commands."""
+
+    def __init__(self, gesture: Gesture, seconds: float) -> None:
+        self.track, self.position = gesture.track_id, gesture.end_position
+        self.until = gesture.end_stamp + round(seconds * SECOND)
+        self.lost_at: int | None = None
+
+    def belongs_to(self, gesture: Gesture, born: int) -> bool:
+        """A hand that was lowered out of view comes back as a new track, in the same place."""
+        if gesture.track_id == self.track:
+            return True
+        if self.lost_at is None or born < self.lost_at:
+            return False
+        ends = np.array([gesture.start_position[:2], gesture.end_position[:2]])
+        deep = abs(gesture.end_position[2:3] - self.position[2:3]).sum()
+        return bool(max(np.linalg.norm(ends - self.position[:2], axis=1).min(), deep) < _ARM)
 
 
 class Gate:
     def __init__(self, settings: GateSettings) -> None:
         self.settings = settings
-        self.holds: set[str] = set()  # while it has any reason, nothing fires
-        self._released = 0, ""
-        self._clearing = False
-        self._motions: deque[CameraMotion] = deque(maxlen=_MOTIONS_KEPT)
-        self._awake_until: float | None = None
+        self.motions = MotionLog()
+        self.holds: set[Refusal] = set()  # while it has any, only a stop may fire
+        self.commander_stops: Collection[str] = ()
+        self._released: dict[Refusal, int] = {}
+        self._control: Control | None = None
 
-    def release(self, reason: str, stamp: int) -> None:
-        """Lift a hold. Whatever began before `stamp` is still refused for its reason."""
-        if reason in self.holds:
+    def configure(self, settings: GateSettings) -> None:
+        if settings.wake_gesture != self.settings.wake_gesture:
+            self._control = None
+        self.settings = settings
+
+    def hold(self, reason: Refusal, held: bool, stamp: int) -> None:
+        """Stop or resume firing. Whatever is being drawn when a hold ends is still refused."""
+        if held:
+            self.holds.add(reason)
+        elif reason in self.holds:
             self.holds.remove(reason)
-            self._released, self._clearing = (stamp, reason), True
+            self._released[reason] = stamp
 
-    def deaf_to(self, sample: Sample) -> bool:
-        """Whether the sample comes during a hold, or in the stroke that was open when it ended."""
-        self._clearing &= sample.drawing and 0 <= sample.stamp - self._released[0] < _CLEARING
-        return bool(self.holds) or self._clearing
+    def controller(self, stamp: int) -> int | None:
+        """The track that has control at `stamp`, or None while the robot is asleep."""
+        return self._control.track if self._control and stamp <= self._control.until else None
 
-    def camera_moved(self, motion: CameraMotion) -> None:
-        self._motions.append(motion)
+    def track_ended(self, track: int, last_seen: int) -> None:
+        if self._control and self._control.track == track:
+            self._control.lost_at = last_seen
 
     def restart(self, stamp: int) -> None:
         """Time went back to `stamp`, so what is known of later moments no longer holds."""
-        self._released, self._awake_until = (0, ""), None
-        fresh = [motion for motion in self._motions if abs(motion.stamp - stamp) < 1e9]
-        self._motions = deque(fresh, maxlen=_MOTIONS_KEPT)
+        self._released, self._control = {}, None
+        self.motions.restart(stamp)
 
-    def judged(self, gesture: Gesture, age: float) -> Gesture:
-        """The gesture, or its refusal. `age` is the seconds by which it is delayed."""
+    def is_stop(self, label: str | None) -> bool:
+        return label in self.settings.stop_labels or label in self.commander_stops
+
+    def judged(self, gesture: Gesture, age: float = 0.0, born: int = 0) -> Gesture:
+        """The gesture, or its refusal. It is `age` seconds late, and its track began at `born`."""
         if gesture.label is None:
             return gesture
-        if reason := self.objection(gesture.frame, gesture.start_stamp, gesture.end_stamp, age):
-            return replace(gesture, label=None, reason=reason)
-        if reason := self._unwanted(gesture.label, gesture.start):
-            return replace(gesture, label=None, reason=reason)
-        if gesture.accepted:
-            self._awake_until = gesture.end + self.settings.wake_time
-        return gesture
+        reason = self._unfit(gesture, age) or self._unwanted(gesture, born)
+        if not reason and gesture.accepted and self.settings.wake_gesture:
+            self._control = Control(gesture, self.settings.wake_time)
+        # A stop that was not meant does no harm, and one that is not heard does.
+        passes = not reason or (self.is_stop(gesture.label) and reason != TEACHING)
+        return gesture if passes else gesture.refused(reason)
 
-    def objection(self, frame: str, start: int, end: int, age: float) -> str:
-        """Why nothing drawn between these stamps may fire, whatever it is; "" if it may."""
-        if self.holds:
-            return min(self.holds)
-        if began_before(start, self._released[0]):
-            return self._released[1]
+    def _unfit(self, gesture: Gesture, age: float) -> str:
+        start = gesture.start_stamp
+        for reason in (TEACHING, MUTED, BUSY):
+            if reason in self.holds or began_before(start, self._released.get(reason, 0)):
+                return reason
         if 0 < self.settings.max_age < age:
             return Reason.STALE.because(
-                f"it is {age:.1f} s late and max_age is {self.settings.max_age:g} s; if "
-                "that is not so, synchronise the clocks, or set use_sim_time for a bag"
+                f"it is {age:.1f} s late and max_age is {self.settings.max_age:g} s; if that is "
+                "not so, synchronise the clocks, or set use_sim_time for a bag"
             )
-        if self._camera_drew(frame, start, end):
-            return Reason.CAMERA_MOVED.because(
-                "the camera moved meanwhile; set fixed_frame to allow for that"
-            )
-        return ""
+        return self.motions.refusal(gesture.frame, gesture.track_id, start, gesture.end_stamp)
 
-    def _unwanted(self, label: str, start: float) -> str:
-        wake, allowed = self.settings.wake_gesture, self.settings.labels
-        if label == wake:
-            return ""
-        if allowed and label not in allowed:
+    def _unwanted(self, gesture: Gesture, born: int) -> str:
+        label, wake, allowed = gesture.label, self.settings.wake_gesture, self.settings.labels
+        if allowed and label not in allowed and label != wake:
             return Reason.DISABLED.because(f"{label!r} is not among the labels that may fire now")
-        if wake and (self._awake_until is None or start > self._awake_until):
-            return Reason.ASLEEP.because(f"{label!r} did not follow the wake gesture {wake!r}")
-        return ""
-
-    def _camera_drew(self, frame: str, start: int, end: int) -> bool:
-        background = marker = 0.0
-        for motion in reversed(self._motions):
-            if motion.stamp < start:
-                break
-            if motion.frame == frame and motion.stamp - motion.duration * 1e9 <= end:
-                background += motion.background_shift
-                marker += motion.marker_shift
-        return background > max(_LEAST_CAMERA_SHIFT, _CAMERA_SHARE * marker)
+        if not wake:
+            return ""
+        control = self._control
+        if control is None or gesture.start_stamp > control.until:
+            asleep = f"{label!r} did not follow the wake gesture {wake!r}"
+            return "" if label == wake else Reason.ASLEEP.because(asleep)
+        if control.belongs_to(gesture, born) or (label == wake and control.lost_at is not None):
+            return ""
+        return Reason.NOT_IN_CONTROL.because(f"track {control.track} gave the wake gesture")

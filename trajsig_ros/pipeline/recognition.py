@@ -1,89 +1,102 @@
-"""The recogniser stage: samples and described strokes in, each gesture out once."""
+"""The recogniser stage: samples or described strokes in, each gesture out once."""
 
+import functools
+import itertools
+import math
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 
 from trajsig_ros.descriptors.table import identity
 from trajsig_ros.errors import InputError
+from trajsig_ros.pipeline.conflicts import Conflicts
 from trajsig_ros.pipeline.events import CutStroke, Described, Gesture, Kind, Sample
 from trajsig_ros.pipeline.gate import Gate
-from trajsig_ros.pipeline.spotting import StreamSpotting
-from trajsig_ros.pipeline.taught import Taught
+from trajsig_ros.pipeline.model import LibraryModel
+from trajsig_ros.pipeline.session import Session
 from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition import Result
 from trajsig_ros.settings.config import Config
+from trajsig_ros.sources.stamps import SECOND, is_restart
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.orientation import turned
 
-_SAME_SPAN = 0.25  # the share of the shorter span by which two reports of one gesture overlap
+_RESULTS_KEPT = 100  # for the correct service
+_RIVAL_EXTENT = 0.4  # of a stroke's; a track that moved less meanwhile gave no opposite one
+_JUMP = Reason.JUMP.because("the position leapt further than a hand can, as if to another marker")
 
 
 class Recognition:
-    """`taught_for` gives what is taught for input of a dimension; it may change at any time."""
+    """`model_for` gives the model for input of a dimension; it may change at any time."""
 
-    def __init__(self, taught_for: Callable[[int], Taught], config: Config) -> None:
-        self._taught_for = taught_for
-        self._mode = config.route.mode
+    def __init__(
+        self, model_for: Callable[[int], LibraryModel], config: Config, first_id: int = 1
+    ) -> None:
+        self._model_for, self._config = model_for, config
         self.method = identity(config.description)
         self.gate = Gate(config.gate)
+        self.sessions: dict[int, Session] = {}  # by track
+        self.results: deque[Gesture] = deque(maxlen=_RESULTS_KEPT)
         self.stamp = 0  # how far the stream has come
+        self._ids = itertools.count(first_id)
+        self._conflicts = Conflicts()
         self._dimension = 3  # of the latest input
-        self._spotting = StreamSpotting()
-        self._reported: deque[tuple[int, int]] = deque(maxlen=64)
+        # The buffer ends each track itself. This is for when it was killed before it could.
+        self._abandoned = round((config.segmentation.max_gap + 1) * SECOND)
 
-    def in_use(self) -> Taught:
-        return self._taught_for(self._dimension)
+    def in_use(self) -> LibraryModel:
+        return self._model_for(self._dimension)
 
     def sample(self, sample: Sample, delay: float = 0.0) -> list[Gesture]:
         """`delay` is the seconds that the sample took to get here."""
-        if sample.kind == Kind.POINT and sample.stamp < self.stamp:
-            self._spotting.end(Kind.DISCARD)
-            self._reported.clear()
-            self.gate.restart(sample.stamp)
-            self.in_use().recognizer.reset_view()
-        if sample.kind != Kind.POINT:
-            spotted = self._spotting.end(sample.kind)
-        else:
-            self.stamp, self._dimension = sample.stamp, sample.point.shape[1]
-            if self._mode == "pauses" or self.gate.deaf_to(sample):
-                return []
-            spotted = self._spotting.push(sample, self.in_use())
-        fresh = [g for g in spotted if not self._is_reported(g.start_stamp, g.end_stamp)]
-        self._reported.extend((g.start_stamp, g.end_stamp) for g in fresh)
-        return [self.gate.judged(g, delay) for g in fresh]
+        if sample.kind in (Kind.POINT, Kind.IDLE):
+            self._advance(sample.stamp)
+        session = self.sessions.get(sample.track)
+        found: list[Gesture] = []
+        if sample.kind == Kind.POINT:
+            session, found = self._push(session, sample)
+        elif session is not None:
+            found = (
+                session.finish() if sample.kind == Kind.END else [session.motion_under_way(_JUMP)]
+            )
+        decided = [one for gesture in found for one in self._decide(gesture, session, delay)]
+        if sample.kind in (Kind.END, Kind.DISCARD):
+            self._close(sample.track)
+        due = self._conflicts.due(self.stamp if len(self.sessions) > 1 else math.inf)
+        if due and self.gate.holds:
+            due = [gesture.refused(min(self.gate.holds)) for gesture in due]
+        return self._numbered([*due, *decided], sample.stamp)
 
     def stroke(self, described: Described, delay: float = 0.0) -> list[Gesture]:
-        """`delay` is the seconds since the stroke could first have been cut."""
+        """A client's stroke or, where gestures are not spotted, one that was cut at a pause."""
         stroke = described.stroke
-        span = stroke.stamp, stroke.end_stamp
+        if stroke.track and self._config.spots_gestures:
+            return []
+        session = self.sessions.get(stroke.track)
         if described.method != self.method:
-            return [refusal(stroke, Reason.METHOD.because(f"{self.mismatch(described.method)}"))]
-        if stroke.sequence and self._is_reported(*span):
-            return []
-        if reason := stroke.fault or self.gate.objection(stroke.frame, *span, delay):
-            return [refusal(stroke, reason)]
-        if stroke.sequence and self._mode == "continuous":
-            return []
-        gesture = self._judge(stroke, described.description, learn=True)
-        if stroke.sequence and gesture.accepted:
-            self._reported.append(span)
-        return [self.gate.judged(gesture, delay)]
+            gesture = refusal(stroke, Reason.METHOD.because(self.mismatch(described.method)))
+        else:
+            gesture = self._judge(stroke, described.description, session, learn=True)
+        decided = self._decide(gesture, session, delay)
+        return self._numbered(decided, max(self.stamp * bool(stroke.track), stroke.end_stamp))
 
     def classify(self, stroke: CutStroke) -> Gesture:
         """Name a stroke, changing nothing."""
-        return refusal(stroke, stroke.fault) if stroke.fault else self._judge(stroke, None, False)
+        return self._judge(stroke, None, None, learn=False)
 
-    def early_guess(self) -> Gesture | None:
-        guess = self._spotting.early_guess()
-        return guess if guess and self.gate.judged(guess, 0.0).label is not None else None
+    def early_guess(self, track: int) -> Gesture | None:
+        session = self.sessions.get(track)
+        if session is None or (guess := session.early_guess()) is None:
+            return None
+        return guess if self.gate.judged(guess, born=session.born).label is not None else None
 
-    def hold(self, reason: str, held: bool) -> None:
-        """Stop or resume firing. Nothing that is being drawn at either moment fires later."""
-        if held:
-            self.gate.holds.add(reason)
-            self._spotting.end(Kind.DISCARD)
-        else:
-            self.gate.release(reason, self.stamp)
+    def result(self, number: int) -> Gesture:
+        """A recent decision on a stroke, by its id; with 0, the latest."""
+        known = (one for one in reversed(self.results) if one.stroke is not None)
+        if found := next((one for one in known if number in (0, one.id)), None):
+            return found
+        which = f"result {number} is not among the last {_RESULTS_KEPT} strokes"
+        raise InputError(which if number else "no stroke has been recognised or refused yet")
 
     def mismatch(self, method: str) -> str:
         return (
@@ -91,32 +104,84 @@ class Recognition:
             "give both the same settings"
         )
 
-    def _judge(self, stroke: CutStroke, description: Array | None, learn: bool) -> Gesture:
+    def _advance(self, stamp: int) -> None:
+        if is_restart(self.stamp, stamp):
+            self.sessions, self._conflicts = {}, Conflicts()
+            self.gate.restart(stamp)
+            self.in_use().recognizer.reset_view()
+        self.stamp = stamp
+        for track, session in list(self.sessions.items()):
+            if stamp - session.latest.stamp > self._abandoned:
+                self._close(track)
+
+    def _push(self, session: Session | None, sample: Sample) -> tuple[Session, list[Gesture]]:
+        self._dimension = sample.point.shape[1]
+        model = self.in_use()
+        turn = model.turn_for(sample.view, sample.frame)
+        if session is None or session.model is not model or not _continues(session.latest, sample):
+            self.sessions.pop(sample.track, None)
+            # A lone track carries on with the view that the one before it had found.
+            taken = any(one.recognizer is model.recognizer for one in self.sessions.values())
+            recognizer = model.recognizer.fork() if taken else model.recognizer
+            session = self.sessions[sample.track] = Session(model, recognizer, self._config)
+        return session, session.push(sample, turn)
+
+    def _close(self, track: int) -> None:
+        if session := self.sessions.pop(track, None):
+            self.gate.track_ended(track, session.latest.stamp)
+
+    def _decide(self, gesture: Gesture, session: Session | None, delay: float) -> list[Gesture]:
+        gesture = self.gate.judged(gesture, delay, session.born if session else 0)
+        if gesture.label is None or session is None:
+            return [gesture]
+        if self.gate.is_stop(gesture.label):  # a command that waits must not undo it
+            return [gesture, *self._conflicts.cancel(f"{gesture.label!r} was given meanwhile")]
+        opposed = functools.partial(session.model.are_opposite, gesture.label)
+        least = _RIVAL_EXTENT * session.extent_since(gesture.start_stamp)
+        rivals = (one for one in self.sessions.values() if one is not session)
+        contested = (
+            not self.gate.settings.wake_gesture
+            and any(one.extent_since(gesture.start_stamp) >= least for one in rivals)
+            and any(map(opposed, session.recognizer.labels))
+        )
+        return self._conflicts.submit(gesture, self.stamp, opposed, contested)
+
+    def _numbered(self, gestures: list[Gesture], stamp: int) -> list[Gesture]:
+        gestures = [replace(one, id=next(self._ids), reported_stamp=stamp) for one in gestures]
+        self.results.extend(gestures)
+        return gestures
+
+    def _judge(
+        self, stroke: CutStroke, description: Array | None, session: Session | None, learn: bool
+    ) -> Gesture:
+        if stroke.fault:
+            return refusal(stroke, stroke.fault)
         try:
-            taught = self._taught_for(stroke.raw.dimension)
-            turn = taught.turn_for(stroke.view, stroke.frame)
-            if turn is None and stroke.view is not None:
-                description = None  # it describes the stroke in the gesture frame
-            result = taught.recognizer.judge(
-                turned(stroke.clean, turn),
-                description,
-                learn=learn,
-                cut_start=stroke.cut_start,
-                cut_end=stroke.cut_end,
+            model = self._model_for(stroke.raw.dimension)
+            turn = model.turn_for(stroke.view, stroke.frame)
+            clean = model.suited_stroke(turned(stroke.clean, turn))
+            if turn is not stroke.view or clean.markers != stroke.clean.markers:
+                description = None  # it describes all markers, in the gesture frame
+            recognizer = (
+                session.recognizer if session and session.model is model else model.recognizer
             )
+            ends = {"cut_start": stroke.cut_start, "cut_end": stroke.cut_end}
+            result = recognizer.judge(clean, description, learn=learn, **ends)
         except InputError as error:
             return refusal(stroke, Reason.INVALID.because(error))
-        return _gesture(stroke, result)
-
-    def _is_reported(self, start: int, end: int) -> bool:
-        return any(
-            min(end, b) - max(start, a) > _SAME_SPAN * min(end - start, b - a)
-            for a, b in self._reported
-        )
+        raw = model.suited_stroke(turned(stroke.raw, turn))
+        return replace(_gesture(stroke, result), stroke=raw)
 
 
 def refusal(stroke: CutStroke, reason: str) -> Gesture:
     return _gesture(stroke, Result(None, 0.0, reason))
+
+
+def _continues(last: Sample, sample: Sample) -> bool:
+    def kind_of(one: Sample) -> tuple[object, ...]:
+        return one.point.shape, one.frame, one.hand, one.origin is None
+
+    return sample.stamp >= last.stamp and kind_of(sample) == kind_of(last)
 
 
 def _gesture(stroke: CutStroke, result: Result) -> Gesture:
@@ -130,4 +195,5 @@ def _gesture(stroke: CutStroke, result: Result) -> Gesture:
         stroke.clean.points[0, 0],
         stroke.clean.points[-1, 0],
         result.ranking,
+        track_id=stroke.track,
     )

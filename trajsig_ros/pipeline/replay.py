@@ -7,18 +7,20 @@ from trajsig_ros.pipeline.buffer import Buffer, Output
 from trajsig_ros.pipeline.channels import Wrench
 from trajsig_ros.pipeline.description import Describer
 from trajsig_ros.pipeline.events import CutStroke, Gesture, Sample
+from trajsig_ros.pipeline.model import LibraryModel, check_labels
 from trajsig_ros.pipeline.recognition import Recognition
-from trajsig_ros.pipeline.taught import Taught
 from trajsig_ros.recognition.library import Library
 from trajsig_ros.settings.config import Config
 from trajsig_ros.sources.observation import CameraMotion, PointObservation
+
+__all__ = ["gestures_in", "strokes_in"]
 
 Observations = Iterable[PointObservation | CameraMotion | Wrench]
 
 
 def strokes_in(observations: Observations, settings: Config) -> Iterator[CutStroke]:
-    """The strokes, cut as the trajectory buffer cuts them."""
-    return (item for item in _buffered(observations, settings) if isinstance(item, CutStroke))
+    """The strokes, cut at pauses as the trajectory buffer cuts them."""
+    return (item for item in buffered(observations, settings) if isinstance(item, CutStroke))
 
 
 def gestures_in(
@@ -28,20 +30,26 @@ def gestures_in(
 ) -> Iterator[Gesture]:
     """Every decision, refusals included. `library_for` is given the input's dimension."""
     config = Config.of(settings)
-    taught_for = functools.cache(lambda dimension: Taught(library_for(dimension), config))
-    describer = Describer(config.description)
-    recognition = Recognition(taught_for, config)
-    for item in _buffered(observations, config):
+
+    @functools.cache
+    def model_for(dimension: int) -> LibraryModel:
+        library = library_for(dimension)
+        check_labels(config.gate, library)
+        return LibraryModel(library, config)
+
+    describer, recognition = Describer(config.description), Recognition(model_for, config)
+    for item in buffered(observations, config):
         if isinstance(item, Sample):
             yield from recognition.sample(item)
-        elif isinstance(item, CutStroke):
+        elif isinstance(item, CameraMotion):
+            recognition.gate.motions.add(item)
+        elif not config.spots_gestures:
             yield from recognition.stroke(describer.describe(item))
-        else:
-            recognition.gate.camera_moved(item)
 
 
-def _buffered(observations: Observations, settings: Config) -> Iterator[Output | CameraMotion]:
-    buffer = Buffer(settings.completed())
+def buffered(observations: Observations, config: Config) -> Iterator[Output | CameraMotion]:
+    """What the trajectory buffer would publish, with the camera's motion in its place."""
+    buffer = Buffer(config.completed())
     for observation in observations:
         if isinstance(observation, CameraMotion):
             yield observation

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from trajsig_ros.errors import InputError
 from trajsig_ros.settings.fields import Settings, setting
 from trajsig_ros.settings.spotting import SpottingSettings
 
@@ -42,15 +43,48 @@ class SegmentationSettings(SpottingSettings):
     )
 
 
+# Where a direction, as the person would name it, points in the gesture frame.
+DIRECTIONS = {
+    "left": (1, 0, 0),
+    "right": (-1, 0, 0),
+    "down": (0, 1, 0),
+    "up": (0, -1, 0),
+    "back": (0, 0, 1),
+    "forward": (0, 0, -1),
+}
+_FAR = (-1e7, 1e7)
+
+
 @dataclass(frozen=True)
 class AxesSettings(Settings):
     frame_axes: str = setting(
         "auto",
-        "The positions' axes: optical (y down, z away), z_up, or auto for the frame's REP name.",
-        choices=("auto", "optical", "z_up"),
+        "The positions' axes: optical (y down, z away), z_up, y_up, or where x, y and z point for "
+        "the person, such as right,up,back. auto goes by the source and the frame's name.",
     )
-    robot_x: float = setting(0.0, "Where the robot is in a z_up frame, metres.", limits=(-1e7, 1e7))
-    robot_y: float = setting(0.0, "Where the robot is in a z_up frame, metres.", limits=(-1e7, 1e7))
+    robot_x: float = setting(
+        0.0, "Where the robot is in a z_up or y_up frame, metres.", limits=_FAR
+    )
+    robot_y: float = setting(0.0, "Where the robot is in a z_up frame, metres.", limits=_FAR)
+    robot_z: float = setting(0.0, "Where the robot is in a y_up frame, metres.", limits=_FAR)
+    roll: float = setting(
+        0.0,
+        "Degrees by which people appear turned clockwise: 180 for a camera that is upside down. "
+        "With 0, TF gives the angle if it can.",
+        limits=(-360, 360),
+    )
+    mirrored: bool = setting(False, "The image is mirrored, as in a video call's own picture.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        words = self.frame_axes.split(",")
+        lines = {tuple(map(abs, DIRECTIONS[word])) for word in words if word in DIRECTIONS}
+        named = self.frame_axes in ("auto", "optical", "z_up", "y_up")
+        if not named and not len(words) == len(lines) == 3:
+            raise InputError(
+                "frame_axes must be auto, optical, z_up, y_up, or three of "
+                f"{', '.join(DIRECTIONS)} along different lines, not {self.frame_axes!r}"
+            )
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from trajsig_ros.settings.nodes import CameraTopicSettings, LibrarySettings, Poi
 from trajsig_ros.settings.reading import ReadingSettings
 from trajsig_ros.settings.recognition import RecognitionSettings
 from trajsig_ros.settings.spotting import SpottingSettings
+from trajsig_ros.settings.topics import PointSettings
 from trajsig_ros.settings.tracking import TrackingSettings
 
 __all__ = ["Config"]
@@ -31,6 +32,7 @@ class Config:
     tracking: TrackingSettings = field(default_factory=TrackingSettings)
     camera_topics: CameraTopicSettings = field(default_factory=CameraTopicSettings)
     point_topics: PointTopicSettings = field(default_factory=PointTopicSettings)
+    points: PointSettings = field(default_factory=PointSettings)
     channels: ChannelSettings = field(default_factory=ChannelSettings)
     segmentation: SegmentationSettings = field(default_factory=SegmentationSettings)
     axes: AxesSettings = field(default_factory=AxesSettings)
@@ -70,12 +72,21 @@ class Config:
             n: value for n, value in self.values(groups).items() if value != defaults[n].default
         }
 
+    @property
+    def spots_gestures(self) -> bool:
+        """Whether the recognizer reads the stream of samples, rather than described strokes."""
+        mode = self.route.mode
+        return self.description.method == "aligned" if mode == "auto" else mode == "continuous"
+
     def completed(self) -> "Config":
         """With what the tracker's settings imply for the stages after it."""
         channels, second = self.channels, self.tracking.marker2 or self.point_topics.position2_topic
+        from_tf = self.tracking.source == "points" and self.points.point
         return self.changed(
-            ignore_z=channels.ignore_z or self.tracking.source == "mono",
-            two_hands=channels.two_hands or bool(second),
+            position_topic=self.point_topics.position_topic or ("/tf" if from_tf else ""),
+            ignore_z=channels.ignore_z
+            or (self.tracking.source == "mono" and self.tracking.marker != "hand"),
+            two_hands=channels.two_hands or bool(second) or "," in self.points.point,
         )
 
 

@@ -17,11 +17,18 @@ from trajsig_ros.settings.nodes import (
 )
 from trajsig_ros.settings.recognition import RecognitionSettings
 from trajsig_ros.settings.spotting import SpottingSettings
+from trajsig_ros.settings.topics import PointSettings
 from trajsig_ros.settings.tracking import TrackingSettings
 
 Groups = tuple[type[Settings], ...]
 
-BUFFER: Groups = (ChannelSettings, SegmentationSettings, AxesSettings, CleaningSettings)
+BUFFER: Groups = (
+    PointSettings,
+    ChannelSettings,
+    SegmentationSettings,
+    AxesSettings,
+    CleaningSettings,
+)
 RECOGNIZER: Groups = (CleaningSettings, DescriptionSettings, RecognitionSettings)
 DECISION: Groups = (SpottingSettings, ModeSettings, GateSettings)
 

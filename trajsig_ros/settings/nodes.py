@@ -28,12 +28,10 @@ class CameraTopicSettings(Settings):
 @dataclass(frozen=True)
 class PointTopicSettings(Settings):
     position_topic: str = setting(
-        "", "A PointStamped or PoseStamped topic; empty means marker/position or marker/pose."
+        "",
+        "A topic of points, poses, markers or TF; empty means tracks, or marker/position or pose.",
     )
     position2_topic: str = setting("", "The same for the second hand; empty means marker2/.")
-    silence: float = setting(
-        0.8, "Seconds without any input after which the open stroke is closed.", limits=(0.1, 60)
-    )
     tf_timeout: float = setting(
         0.3, "Seconds that a position waits for its transform.", limits=(0, 10)
     )
@@ -42,4 +40,4 @@ class PointTopicSettings(Settings):
 @dataclass(frozen=True)
 class LibrarySettings(Settings):
     library: str = setting("", "A gesture library file, or starter; empty means the user's own.")
-    read_only: bool = setting(False, "Turn the teach and forget services off.")
+    read_only: bool = setting(False, "Turn the teach, correct and forget services off.")

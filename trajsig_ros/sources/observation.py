@@ -26,6 +26,11 @@ class PointObservation(NamedTuple):
     confidence: float = 1.0
     optical: bool = False  # a camera's own axes (x right, y down, z ahead), whatever `frame` says
     shoulders: Array | None = None  # (2, d): the person's left and right, where a body is given
+    down: Array | None = None  # gravity in a camera's frame, where TF gives it
+
+    @property
+    def is_hand(self) -> bool:
+        return self.position is not None and self.position.ndim == 2
 
 
 class CameraMotion(NamedTuple):

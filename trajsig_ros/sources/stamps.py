@@ -16,6 +16,11 @@ def stamp_of(message: Any) -> int:
     return nanoseconds_of(message.header.stamp)
 
 
+def is_restart(previous: int, stamp: int) -> bool:
+    """Whether time went back so far that the stream has begun again, as when a bag loops."""
+    return previous - stamp > _LOOP
+
+
 def began_before(start: int, moment: int) -> bool:
     """Whether a stroke that began at `start` was under way at `moment` on the same clock."""
     return 0 < moment - start < _LONGEST_STROKE
@@ -49,7 +54,7 @@ class StampClock:
         by_arrival = self._repeats >= (_STUCK if stamp else 1)
         time = arrival if by_arrival else stamp
         behind = -1 if self._time is None else self._time - time
-        self.looped = behind > _LOOP or by_arrival != self._by_arrival
+        self.looped = is_restart(self._time or 0, time) or by_arrival != self._by_arrival
         if behind >= 0 and not self.looped:
             self.dropped += 1
             return None

@@ -1,12 +1,14 @@
-"""Tell, as samples arrive, a passing outlier from a jump to another marker."""
+"""Tell, as samples arrive, a hand's motion from outliers, occlusion and jumps between markers."""
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-_HAND_SPEED = 2.5  # metres a second by which a hand may stray from its course
+# Chosen on Kinect recordings of swipes, throws and tennis swings, none of which may be a jump.
+_HAND_SPEED = 4.0  # metres a second by which a hand may stray from its course
 _LONGEST_OUTLIER = 2  # samples
-_SUDDEN = 2.5  # a jump is this many times faster than the step after it
+_SUDDEN = 4.0  # a jump is this many times faster than the steps on either side
+_MOVING = 0.1  # metres a second, from which a hand cannot stop dead between two samples
 
 
 class Timed(NamedTuple):
@@ -14,10 +16,44 @@ class Timed(NamedTuple):
 
     stamp: int  # nanoseconds
     point: Sequence[float]
+    observation: Any = None  # that it came from
 
 
 def towards(start: Sequence[float], end: Sequence[float], share: float) -> list[float]:
     return [a + share * (b - a) for a, b in zip(start, end, strict=True)]
+
+
+class OcclusionFilter:
+    """Drops what motion capture drivers send for a hidden marker: zeros, or its last position."""
+
+    def __init__(self, max_jump: float, max_gap: float) -> None:
+        self._max_jump, self._max_gap = max_jump, max_gap * 1e9
+        self._last: Timed | None = None
+        self._speed = 0.0  # of the step to the last sample
+        self._repeats: list[Timed] = []
+        self.hidden = 0
+
+    def push(self, sample: Timed) -> list[Timed]:
+        """The samples that may go on. Repeats in mid-motion wait until they prove to be a rest."""
+        last, repeats = self._last, self._repeats
+        step = 0.0 if last is None else math.dist(sample.point, last.point)
+        if step > self._max_jump and not any(sample.point[:3]):
+            self.hidden += 1
+            return []
+        if (
+            last
+            and not step
+            and self._speed > _MOVING
+            and sample.stamp - last.stamp < self._max_gap
+        ):
+            repeats.append(sample)
+            return []
+        self._last, self._repeats = sample, []
+        if last and repeats and _speed(repeats[-1], sample) > 1.5 * self._speed:
+            self.hidden += len(repeats)  # the hand went on meanwhile, and now catches up
+            repeats = []
+        self._speed = _speed(last, sample) if last else 0.0
+        return [*repeats, sample]
 
 
 class LeapFilter:
@@ -42,13 +78,10 @@ class LeapFilter:
         if len(self._held) <= _LONGEST_OUTLIER:
             return [], False
         released = self._held
-        leap, onward = (_speed(*pair) for pair in ((self._passed[-1], released[0]), released[:2]))
+        leap = _speed(self._passed[-1], released[0])
+        onward = max(map(_speed, released, released[1:]))
         self._passed, self._held = released[-2:], []
         return released, leap > _SUDDEN * onward  # a flung hand flies on; another marker does not
-
-    def reset(self) -> None:
-        self.outliers += len(self._held)
-        self._passed, self._held = [], []
 
     def _follows(self, sample: Timed, doubt_beyond: float) -> bool:
         before, last = self._passed[0], self._passed[-1]
@@ -66,4 +99,4 @@ class LeapFilter:
 
 
 def _speed(start: Timed, end: Timed) -> float:
-    return math.dist(start.point, end.point) / (end.stamp - start.stamp)
+    return math.dist(start.point, end.point) * 1e9 / max(end.stamp - start.stamp, 1)

@@ -43,6 +43,7 @@ class Recording:
     track: str = ""
     cut_start: bool = False
     cut_end: bool = False
+    view: Array | None = None  # into the gesture frame, as the buffer found it for a sensor
     marks: list[Mark] = field(default_factory=list)
     spoiled: list[Mark] = field(default_factory=list)
 

@@ -28,10 +28,10 @@ _REST = 0.2  # seconds of stillness that show a stroke's true beginning or end
 
 @dataclass(frozen=True)
 class Segment:
-    """A stroke's stamps in nanoseconds and its (n, c) points."""
+    """The stamps of a stroke's first and last sample, in nanoseconds."""
 
-    stamps: Array
-    points: Array
+    start: int
+    end: int
     cut_start: bool  # the track began or ended with no rest, so more may be missing there
     cut_end: bool
     fault: str
@@ -103,14 +103,10 @@ class Segmenter:
         if not self._moving or self.fault:
             self._forget_before(sample.stamp - _LEAD_IN * 1e9)
         elif sample.stamp - self._samples[0].stamp > self._settings.max_duration * 1e9:
-            self.spoil(
-                Reason.LONG.because(f"no pause in {self._settings.max_duration:g} s of motion")
+            self.fault = Reason.LONG.because(
+                f"no pause in {self._settings.max_duration:g} s of motion"
             )
         return None
-
-    def spoil(self, fault: str) -> None:
-        """Mark all motion up to the next pause as unfit to act on."""
-        self.fault = self.fault or fault
 
     def end_track(self) -> Segment | None:
         """Close the open stroke, because no sample will follow on from it."""
@@ -148,7 +144,7 @@ class Segmenter:
             self._samples.popleft()
 
     def _close(self) -> Segment | None:
-        stamps = np.array([sample.stamp for sample in self._samples])
+        stamps = [sample.stamp for sample in self._samples]
         points = np.array([sample.point for sample in self._samples])
         size, fault, drawn = self._size, self.fault, self.drawing
         cut_end = self._still_for() < _REST
@@ -162,8 +158,8 @@ class Segmenter:
         last = len(points) - (0 if cut_end or fault else _resting(points[::-1], near, far))
         # A quick flick at a low frame rate borrows still samples to make up a stroke.
         last = min(max(last, first + MIN_POINTS), len(points))
-        kept = slice(min(first, last - MIN_POINTS), last)
-        return Segment(stamps[kept], points[kept], self._cut_start, cut_end, fault)
+        first = min(first, last - MIN_POINTS)
+        return Segment(stamps[first], stamps[last - 1], self._cut_start, cut_end, fault)
 
 
 def _resting(points: Array, near: float, far: float) -> int:

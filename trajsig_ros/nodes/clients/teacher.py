@@ -5,7 +5,7 @@ from typing import Any
 from rcl_interfaces.srv import GetParameters
 from rclpy.node import Node
 
-from trajsig_ros import srv
+from trajsig_ros import msg, srv
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.running import Session
 
@@ -32,15 +32,20 @@ class Teacher(Node):
         answer = self._call(client, GetParameters.Request(names=["library"]), _DISCOVERY)
         return str(answer.values[0].string_value)
 
-    def record(self, label: str | None, quiet_after: float) -> list[str]:
-        """Store the next stroke as an example, and return the advice about it."""
-        request = srv.Teach.Request(
-            label=label or "", negative=label is None, timeout=_WAIT, quiet_after=quiet_after
-        )
+    def find(self, label: str | None, quiet_after: float) -> tuple[msg.Trajectory, list[str]]:
+        """The next stroke that is drawn, and the advice about it. Nothing is stored yet."""
+        answer = self._teach(label, timeout=_WAIT, quiet_after=quiet_after, preview=True)
+        return answer.stroke, list(answer.advice)
+
+    def store(self, label: str | None, stroke: msg.Trajectory) -> None:
+        self._teach(label, trajectory=stroke)
+
+    def _teach(self, label: str | None, **fields: Any) -> Any:
+        request = srv.Teach.Request(label=label or "", negative=label is None, **fields)
         answer = self._call(self._client, request, 2 * _WAIT)
         if not answer.success:
             raise InputError(answer.message)
-        return list(answer.advice)
+        return answer
 
     def _call(self, client: Any, request: Any, seconds: float) -> Any:
         answer = client.call_async(request)

@@ -8,23 +8,25 @@ from typing import Any
 import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import Header
 
 from trajsig_ros import msg
 from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.events import CutStroke, Described, Gesture, Kind, Sample
-from trajsig_ros.settings.buffer import AxesSettings
-from trajsig_ros.settings.cleaning import CleaningSettings
+from trajsig_ros.reasons import Reason, Refusal, code_of
+from trajsig_ros.settings.config import Config
 from trajsig_ros.sources.observation import PointObservation
 from trajsig_ros.sources.stamps import SECOND, stamp_of
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.cleaning import cleaned
-from trajsig_ros.trajectory.orientation import view_of
-from trajsig_ros.trajectory.stroke import Stroke, stroke_from
+from trajsig_ros.trajectory.orientation import unmirrored, view_of
+from trajsig_ros.trajectory.stroke import MAX_VALUE, Stroke, stroke_from
 
 STREAM_DEPTH = 2000  # samples that may wait on a topic
 EVENT_DEPTH = 50  # strokes or gestures that may
 
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _LAST_SECOND = 2**31 - 1
 
 
@@ -46,23 +48,33 @@ def sample_message(sample: Sample, sent: int) -> msg.Sample:
     return msg.Sample(
         header=header_from(sample.stamp, sample.frame),
         kind=int(sample.kind),
+        track_id=sample.track,
         dimension=sample.point.shape[1],
         point=_doubles(sample.point),
         view=_doubles(sample.view),
+        origin=_doubles(sample.origin),
+        hand=sample.hand,
         drawing=sample.drawing,
-        sequence=sample.sequence,
         sent=time_from(sent),
     )
 
 
 def sample_from(message: msg.Sample) -> Sample:
-    place = stamp_of(message), message.header.frame_id, message.sequence
+    place = stamp_of(message), message.header.frame_id, message.track_id
     if message.kind != Kind.POINT:
-        return Sample(Kind.END if message.kind == Kind.END else Kind.DISCARD, *place)
+        return Sample(Kind(message.kind) if message.kind <= max(Kind) else Kind.DISCARD, *place)
     if not message.dimension or not message.point or len(message.point) % message.dimension:
         raise InputError(f"{len(message.point)} values are no point in {message.dimension}-D")
     point = np.frombuffer(message.point).reshape(-1, message.dimension)
-    return Sample(Kind.POINT, *place, point, _view_from(message.view), message.drawing)
+    origin = np.frombuffer(message.origin) if message.origin else None
+    if len(message.origin) not in (0, message.dimension):
+        raise InputError(f"origin must be empty or have {message.dimension} values")
+    if message.hand and point.shape != (21, 3):
+        raise InputError(f"a hand has 21 joints in 3-D, not the shape {point.shape}")
+    if not sum(map(abs, message.point + message.origin)) < MAX_VALUE:
+        raise InputError("a sample is NaN, infinite or absurd")
+    view = _view_from(message.view)
+    return Sample(Kind.POINT, *place, point, view, message.drawing, origin, message.hand)
 
 
 def trajectory_message(stroke: CutStroke) -> msg.Trajectory:
@@ -78,31 +90,29 @@ def trajectory_message(stroke: CutStroke) -> msg.Trajectory:
         cut_start=stroke.cut_start,
         cut_end=stroke.cut_end,
         fault=stroke.fault,
-        sequence=stroke.sequence,
+        fault_code=int(code_of(stroke.fault)),
+        track_id=stroke.track,
     )
 
 
-def stroke_from_message(
-    message: msg.Trajectory, cleaning: CleaningSettings, axes: AxesSettings
-) -> CutStroke:
+def stroke_from_message(message: msg.Trajectory, config: Config) -> CutStroke:
     """Anyone may send a Trajectory, so it is checked, and cleaned unless it has been."""
     given = _stroke(message, message.points, message.times)
+    frame, view = message.header.frame_id, _view_from(message.view)
     if message.raw_points:
         raw, clean = _stroke(message, message.raw_points, message.raw_times), given
     else:
-        raw, clean = given, cleaned(given, cleaning)
-    frame, view = message.header.frame_id, _view_from(message.view)
-    return CutStroke(
-        stamp_of(message),
-        frame,
-        raw,
-        clean,
-        view_of(raw.points.mean(axis=(0, 1)), frame, axes) if view is None else view,
-        message.cut_start,
-        message.cut_end,
-        message.fault,
-        message.sequence,
-    )
+        points = given.points if view is not None else unmirrored(given.points, config.axes)
+        raw = Stroke(points, given.times)
+        clean = cleaned(raw, config.cleaning)
+    if view is None:
+        view = view_of(raw.points.mean(axis=(0, 1)), frame, config.axes)
+    if view is None and not frame and not message.track_id:
+        view = np.eye(3)  # a client that names no frame draws in the gesture frame
+    code = Reason(message.fault_code) if 0 < message.fault_code <= max(Reason) else Reason.INVALID
+    ends = message.cut_start, message.cut_end
+    fault = Refusal(message.fault, code) if message.fault else ""
+    return CutStroke(stamp_of(message), frame, raw, clean, view, *ends, fault, message.track_id)
 
 
 def descriptor_message(
@@ -118,10 +128,8 @@ def descriptor_message(
     )
 
 
-def described_from(
-    message: msg.Descriptor, cleaning: CleaningSettings, axes: AxesSettings
-) -> Described:
-    stroke = stroke_from_message(message.trajectory, cleaning, axes)
+def described_from(message: msg.Descriptor, config: Config) -> Described:
+    stroke = stroke_from_message(message.trajectory, config)
     if not message.values:
         return Described(stroke, message.method, None)
     values = np.array(message.values)
@@ -133,17 +141,28 @@ def described_from(
 def gesture_message(gesture: Gesture) -> msg.GestureResult:
     return msg.GestureResult(
         header=header_from(gesture.end_stamp, gesture.frame),
+        id=gesture.id,
+        track_id=gesture.track_id,
         label=gesture.label or "",
         accepted=gesture.accepted,
         confidence=float(gesture.confidence),
         reason=gesture.reason,
+        reason_code=int(gesture.reason_code),
         progress=float(gesture.progress),
         start=time_from(gesture.start_stamp),
         end=time_from(gesture.end_stamp),
+        reported=time_from(gesture.reported_stamp),
         start_position=point_from(gesture.start_position),
         end_position=point_from(gesture.end_position),
         labels=[label for label, _ in gesture.ranking],
         scores=array.array("d", [score for _, score in gesture.ranking]),
+    )
+
+
+def invalid_message(header: Header, cause: object) -> msg.GestureResult:
+    reason = Reason.INVALID.because(cause)
+    return msg.GestureResult(
+        header=header, reason=reason, reason_code=int(reason.code), progress=1.0
     )
 
 
@@ -166,9 +185,10 @@ def _stroke(message: msg.Trajectory, points: Any, times: Any) -> Stroke:
 def _view_from(values: Any) -> Array | None:
     if not values:
         return None
-    if len(values) != 9 or not math.isclose(math.hypot(*values), math.sqrt(3), rel_tol=1e-3):
+    view = np.frombuffer(values).reshape(3, 3) if len(values) == 9 else np.zeros((3, 3))
+    if not (np.abs(view @ view.T - np.eye(3)).max() < 1e-3 and np.linalg.det(view) > 0):
         raise InputError("view must be empty, or the nine values of a rotation")
-    return np.frombuffer(values).reshape(3, 3)
+    return view
 
 
 def tracks_message(observations: Sequence[PointObservation]) -> msg.Tracks:

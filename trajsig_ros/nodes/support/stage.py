@@ -1,4 +1,4 @@
-"""What the four nodes share: parameters, diagnostics, and reporting instead of dying."""
+"""What the nodes share: parameters, diagnostics, and reporting instead of dying."""
 
 import time
 from collections import Counter
@@ -10,6 +10,7 @@ from rcl_interfaces.msg import SetParametersResult
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.parameter import Parameter
+from rclpy.qos import QoSProfile
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.parameters import declare, value_from
@@ -23,6 +24,7 @@ SUBSCRIBERS = "subscribers: "  # and the topic: a key in the diagnostics
 DIAGNOSTICS_PERIOD = 1.0  # seconds
 
 _EVERY_NODES_TOPICS = ("/diagnostics", "/parameter_events")
+_WAITING_CALLS = 1000
 _TICK = 0.1  # seconds
 _SHOWN_FOR = 3.0  # seconds for which a problem stays in the diagnostics
 _LOGGED_EVERY = 5.0  # seconds between repeats of one kind of problem
@@ -56,6 +58,11 @@ class StageNode(Node):
 
     def reconfigure(self, config: Config) -> None:
         """Take up changed `LIVE` parameters, or raise `InputError` and change nothing."""
+
+    def serve(self, kind: Any, name: str, callback: Callable[..., Any], **options: Any) -> None:
+        """Offer a service. With ROS's default depth, all but ten of a burst of calls are lost."""
+        qos = QoSProfile(depth=_WAITING_CALLS)
+        self.create_service(kind, name, callback, qos_profile=qos, **options)
 
     def announce_ready(self) -> None:
         self.get_logger().info("ready")
@@ -108,8 +115,8 @@ class StageNode(Node):
         return SetParametersResult(successful=True)
 
     def _tick(self) -> None:
-        for chore in self.chores:
-            chore()
+        for task in self.chores:
+            task()
         if time.monotonic() - self._tallied_at >= DIAGNOSTICS_PERIOD:
             self._publish_diagnostics()
 

@@ -121,6 +121,18 @@ class LibraryFile:
 
         return len(self._change(edit))
 
+    def forget_correction(self) -> Example:
+        """Set aside the latest example that came from a correction."""
+
+        def edit(entries: list[Entry]) -> dict[int, Entry]:
+            places = [i for i, e in enumerate(entries) if e.example.correction and not e.forgotten]
+            if not places:
+                raise InputError(f"{self.path} holds no correction")
+            turn = max(entry.forgotten for entry in entries) + 1
+            return {places[-1]: entry_from(entries[places[-1]].example, turn)}
+
+        return self._change(edit)[0]
+
     def undo(self) -> list[Example]:
         """Bring back what the latest `forget` set aside. Call it again for the one before."""
 

@@ -9,7 +9,7 @@ import zlib
 from base64 import b64encode
 from binascii import a2b_base64
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +37,7 @@ class Example:
     label: str | None
     stroke: Stroke
     frame: str = ""
+    correction: bool = False  # it came from a result that somebody corrected
 
 
 class Entry(NamedTuple):
@@ -68,7 +69,8 @@ def checked_label(label: object) -> str:
 
 def checked_example(example: Example) -> Example:
     label = None if example.label is None else checked_label(example.label)
-    return Example(label, stroke_from(example.stroke.points, example.stroke.times), example.frame)
+    stroke = stroke_from(example.stroke.points, example.stroke.times)
+    return replace(example, label=label, stroke=stroke)
 
 
 def shape_text(points: Array) -> str:
@@ -92,6 +94,7 @@ def entry_from(example: Example, forgotten: int = 0) -> Entry:
     fields = {
         "label": example.label,
         **({"forgotten": forgotten} if forgotten else {}),
+        **({"correction": True} if example.correction else {}),
         "frame": example.frame,
         "shape": stroke.points.shape,
         "crc32": zlib.crc32(points + times),
@@ -167,7 +170,7 @@ def _parsed(line: bytes) -> Entry:
         np.frombuffer(points, _FLOAT).reshape(count, markers, dimension).astype(float),
         np.frombuffer(times, _FLOAT).reshape(count).astype(float) if times else None,
     )
-    example = Example(label, stroke, str(fields["frame"]))
+    example = Example(label, stroke, str(fields["frame"]), bool(fields.get("correction")))
     return Entry(example, int(fields.get("forgotten", 0)), line)
 
 

@@ -1,0 +1,38 @@
+"""Recognise the gestures in a recording, with one call."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from trajsig_ros.bags.reading import Report, quietly
+from trajsig_ros.datasets.libraries import open_library
+from trajsig_ros.datasets.observations import observations_in
+from trajsig_ros.datasets.transforms import in_fixed_frame
+from trajsig_ros.pipeline.events import Gesture
+from trajsig_ros.pipeline.replay import gestures_in
+from trajsig_ros.settings.config import Config
+
+__all__ = ["replay"]
+
+
+def replay(
+    path: Path | str,
+    library: Path | str | None = None,
+    *,
+    rejected: bool = False,
+    topics: Sequence[str] = (),
+    report: Report = quietly,
+    **settings: object,
+) -> Iterator[Gesture]:
+    """The gestures that the nodes would publish for a bag, a video or a table of one track.
+
+    `library` is a file or a built-in library's name; None is the user's own. With `rejected`, the
+    refusals come too. `topics` chooses among several sensors, `report` hears what was chosen or
+    skipped, and all other keywords are the nodes' settings.
+    """
+    config = Config.of(settings)
+    name = None if library is None else str(library)
+    library_for = functools.cache(functools.partial(open_library, name))
+    library_for(3)  # a missing library is said at once
+    seen = in_fixed_frame(observations_in(path, config, topics, report), path, config, report)
+    return (one for one in gestures_in(seen, library_for, config) if one.accepted or rejected)
