@@ -1,5 +1,7 @@
 """Carrying a hand's joints from frame to frame by optical flow, between runs of the model."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 
@@ -10,7 +12,7 @@ __all__ = ["HandFlow"]
 
 _PATCH = 72  # pixels a side, which leaves a finger about three wide
 _MARGIN = 1.4  # the patch's side over that of the hand's crop
-_LUCAS_KANADE = {
+_LUCAS_KANADE: dict[str, Any] = {
     "winSize": (8, 8),
     "maxLevel": 2,
     "criteria": (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03),
@@ -35,8 +37,8 @@ class HandFlow:
         self._patch = self._grey(pixels)
         zoom = _PATCH / side
         start = ((points - (x, y)) * zoom + _PATCH / 2).astype(np.float32)
-        end, found, _ = cv2.calcOpticalFlowPyrLK(before, self._patch, start, None, **_LUCAS_KANADE)
-        found = found[:, 0] > 0
+        end, status, _ = cv2.calcOpticalFlowPyrLK(before, self._patch, start, None, **_LUCAS_KANADE)
+        found = status[:, 0] > 0
         if np.count_nonzero(found) < _FEWEST:
             return None
         steps = (end - start) / zoom + guess

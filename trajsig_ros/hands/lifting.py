@@ -100,16 +100,10 @@ class HandLifter:
         return distance
 
     def _by_stereo(
-        self,
-        left: Picture,
-        right: Picture,
-        rig: StereoRig,
-        joints: Array,
-        palm: Array,
-        scale: float,
+        self, left: Picture, right: Picture, rig: StereoRig, joints: Array, palm: Array
     ) -> float | None:
         x, y = palm[:2].tolist()
-        offsets = _samples_of(joints, scale) - palm[:2]
+        offsets = _samples_of(joints) - palm[:2]
         look = _looks(left, palm[None, :2], offsets)[0]
         last, self._match = self._match, None
         for start, stop in [*([(max(last - _NEAR, 0), last + _NEAR)] if last else []), (0, None)]:
