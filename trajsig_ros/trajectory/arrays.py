@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-import numba
 from numpy.typing import NDArray
+
+from trajsig_ros.trajectory.kernel_cache import cached_njit
 
 Array = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
@@ -15,5 +16,4 @@ _FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
 
 def kernel(function: F) -> F:
     """Compile `function` on first use and keep the machine code on disk."""
-    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=_FAST_MATH)
-    return cast(F, compile_(function))
+    return cast(F, cached_njit(function, nogil=True, error_model="numpy", fastmath=_FAST_MATH))

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import math
+import os
 import signal
 import sys
 import time
@@ -13,6 +14,7 @@ from pathlib import Path
 import rclpy
 from rclpy.exceptions import InvalidNamespaceException, InvalidTopicNameException
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.logging import get_logging_directory
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
@@ -75,8 +77,9 @@ class Session:
 
 @contextlib.contextmanager
 def ros_session(ros_args: Sequence[str] = ()) -> Iterator[Session]:
+    words = ["trajsig", *_logging_arguments(), *ros_args]
     try:
-        rclpy.init(args=["trajsig", *ros_args], signal_handler_options=SignalHandlerOptions.NO)
+        rclpy.init(args=words, signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
         raise InputError(f"ROS cannot start with {' '.join(ros_args)!r}: {error}") from error
     session = Session()
@@ -90,11 +93,22 @@ def ros_session(ros_args: Sequence[str] = ()) -> Iterator[Session]:
         # ends the process even then, when no Python code can run.
         signal.alarm(_LONGEST_SHUTDOWN)
         nodes = session.executor.get_nodes()
-        session.executor.shutdown()
+        # Humble would wait for a callback that awaits a stroke, which nothing is left to resume.
+        session.executor.shutdown(timeout_sec=0)
         for node in nodes:
             node.destroy_node()
         rclpy.shutdown()
         signal.alarm(0)
+
+
+def _logging_arguments() -> list[str]:
+    """ROS refuses to start if it cannot write its log file, as under a read-only HOME."""
+    with contextlib.suppress(OSError, RuntimeError):
+        folder = get_logging_directory()
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return []
+    return ["--ros-args", "--disable-external-lib-logs", "--"]
 
 
 def run_node(make: Callable[[], Node]) -> int:
