@@ -26,14 +26,16 @@ class Crop(NamedTuple):
     y: float
     side: float
     angle: float = 0.0
+    mirrored: bool = False  # a model that misses a hand often finds its mirror image
 
     def image_from_crop(self, size: int) -> Array:
         """The (2, 3) map from the pixels of this crop, sampled `size` a side, to the image's."""
         cos, sin = self.side * math.cos(self.angle), self.side * math.sin(self.angle)
+        across_x, across_y = (-cos, -sin) if self.mirrored else (cos, sin)
         return np.array(
             [
-                [cos / size, -sin / size, self.x - (cos - sin) / 2],
-                [sin / size, cos / size, self.y - (sin + cos) / 2],
+                [across_x / size, -sin / size, self.x - (across_x - sin) / 2],
+                [across_y / size, cos / size, self.y - (across_y + cos) / 2],
             ]
         )
 

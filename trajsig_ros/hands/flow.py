@@ -32,7 +32,7 @@ class HandFlow:
 
         `guess` is the expected step. A point that is not found takes the others' median.
         """
-        (x, y, side, _), before = self._place, self._patch
+        (x, y, side), before = self._place[:3], self._patch
         self._place = Crop(x + guess[0], y + guess[1], side)
         self._patch = self._grey(pixels)
         zoom = _PATCH / side

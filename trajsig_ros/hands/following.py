@@ -15,18 +15,21 @@ from trajsig_ros.trajectory.arrays import Array
 
 __all__ = ["Hand", "HandFollower"]
 
-_KEEP = 0.5  # the presence below which MediaPipe, too, gives a hand up
-# The rest were chosen by trial on the clips of benchmarks/hand_tracking.py. Lengths are in sides
-# of the hand's crop, which is about one and a half times as long as the open hand.
-_START = 0.9  # the presence that a new hand needs; necks and ears often pass 0.5
-_RESUME = 0.7  # the same for a hand where one was just lost
+# All were chosen by trial on the clips of benchmarks/hand_tracking.py. Evidence is a sum of log
+# odds. Lengths are in sides of the hand's crop, which is about 1.5 times as long as the open hand.
+_START = 5.0  # evidence from the three models that a new hand needs; necks often fool one
+_RESUME = 2.5  # the same for a hand that turns up where one was just lost
+_HOPELESS = -0.5  # evidence from the first two, below which the third is not asked
+_USABLE = 0.4  # the presence below which the model's joints are ignored
+_EXPECTED = 0.8  # the log odds of presence that leave a track's evidence as it is
+_MOST_EVIDENCE, _WORST_RUN = 4.0, -2.5  # so that flow carries a hand past one failed run
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.06, 0.3  # seconds between runs of the landmark model
 _TRAVEL = 1.0  # how far flow alone may carry a hand
 _DEFORMATION = 0.08  # how far its joints may move against each other meanwhile
-_RUNS_A_FRAME = 3  # more hands than this that are due take turns
-_SAME_HAND = 0.12  # the mean distance of two sets of joints that are one hand
+_RUNS_A_SECOND = 90  # of the landmark model; beyond that, the hands take turns
+_SAME_HAND = 0.1  # the mean distance of two sets of joints that are one hand
 _MEMORY = 0.6  # seconds for which a lost hand keeps its id
-_RETRY = 0.15  # seconds for which the landmark model looks for it
+_SOUGHT = 0.3  # seconds for which the palm detector looks for it
 _REACH, _SPEED = 0.7, 4.0  # how far off it may turn up, at once and for each second
 _GROWTH = 1.8  # the factor by which its size may have changed
 
@@ -38,48 +41,74 @@ class Hand:
         self.track = track
         self.velocity = np.zeros(2)  # pixels a second
         self.handedness = seen.handedness
-        self.measure(time, picture, seen)
+        self.found(time, picture, seen)
+
+    @property
+    def visible(self) -> bool:
+        return self._evidence > 0
 
     @property
     def centre(self) -> Array:
         return np.asarray(self.joints[PALM, :2].sum(axis=0) / len(PALM))
 
-    def measure(self, time: float, picture: Picture, seen: Landmarks) -> None:
-        self.landmarks, self.joints = seen, seen.joints
-        self.crop = crop_around_joints(seen.joints)
-        self.visible = True
-        self.measured_at = self.seen_at = time
+    def found(self, time: float, picture: Picture, seen: Landmarks) -> None:
+        """Take up what the palm detector led to."""
+        self._evidence = _MOST_EVIDENCE / 2
+        self.measured(time, picture, seen._replace(presence=max(seen.presence, 0.7)))
+
+    def measured(self, time: float, picture: Picture, seen: Landmarks) -> None:
+        """Take up a run of the landmark model."""
+        change = max(_log_odds(seen.presence) - _EXPECTED, _WORST_RUN)
+        self._evidence = min(self._evidence + change, _MOST_EVIDENCE)
+        self.presence, self._run_at = seen.presence, time
+        if seen.presence < _USABLE:
+            if self._drift == math.inf:
+                self.lose()
+            self._drift = self._doubt = 1.0
+            return
+        self.joints, self.crop, self.seen_at = seen.joints, crop_around_joints(seen.joints), time
         self.handedness += 0.2 * (seen.handedness - self.handedness)
-        self._flow = HandFlow(picture.pixels, self.crop)
-        self._flowed = np.zeros((21, 2))
-        self._drift = 0.0
+        self._flow, self._flowed = HandFlow(picture.pixels, self.crop), np.zeros((21, 2))
+        self._drift = self._doubt = 0.0
+
+    def lose(self) -> None:
+        self._evidence = 0.0
 
     def advance(self, picture: Picture, elapsed: float) -> None:
         """Move the joints, all alike, by the flow since the last frame."""
-        guess = self.velocity * elapsed
-        steps = self._flow.steps(picture.pixels, self.joints[:, :2], guess)
+        step = self.velocity * elapsed
+        steps = self._flow.steps(picture.pixels, self.joints[:, :2], step)
         if steps is None:
-            step, self._drift = guess, math.inf
-            self.velocity = self.velocity / 2
+            self.velocity, self._drift = self.velocity / 2, math.inf
         else:
             step = np.sort(steps, axis=0)[10]
             self.velocity = step / elapsed
-            self._flowed += steps - step
-            deformation = np.sort(np.hypot(*self._flowed.T))[-4] / _DEFORMATION
-            travel = math.hypot(*(self.joints[0, :2] + step - self.landmarks.joints[0, :2]))
-            self._drift = (deformation + travel / _TRAVEL) / self.crop.side
+            self._flowed += steps
+            travel = np.sort(self._flowed, axis=0)[10]
+            deformation = np.sort(np.hypot(*(self._flowed - travel).T))[-4]
+            drift = deformation / _DEFORMATION + math.hypot(*travel) / _TRAVEL
+            self._drift = self._doubt + drift / self.crop.side
         self.joints = self.joints + np.array([*step, 0.0])
         self.crop = self.crop._replace(x=self.crop.x + step[0], y=self.crop.y + step[1])
 
     def urgency(self, time: float) -> float:
         """At 1 or more, the landmark model should run."""
-        pause = time - self.measured_at
-        if self._drift == math.inf or not self.visible:
-            return math.inf
-        return pause / _LONGEST_PAUSE + self._drift if pause >= _SHORTEST_PAUSE else 0.0
+        pause = time - self._run_at
+        if pause < _SHORTEST_PAUSE and self._drift < math.inf:
+            return 0.0
+        return pause / _LONGEST_PAUSE + self._drift
 
-    def distance_to(self, joints: Array) -> float:
-        return float(np.hypot(*(joints - self.joints)[:, :2].T).sum()) / 21 / self.crop.side
+    def distance_to(self, seen: Landmarks) -> float:
+        return float(np.hypot(*(seen.joints - self.joints)[:, :2].T).sum()) / 21 / self.crop.side
+
+    def mismatch(self, seen: Landmarks) -> float:
+        """Being the person's other hand counts as much as being half a side away."""
+        return self.distance_to(seen) + 0.5 * abs(self.handedness - seen.handedness)
+
+    def could_be(self, seen: Landmarks, time: float) -> bool:
+        growth = crop_around_joints(seen.joints).side / self.crop.side
+        reach = _REACH + _SPEED * (time - self.seen_at)
+        return 1 / _GROWTH < growth < _GROWTH and self.mismatch(seen) < reach
 
 
 class HandFollower:
@@ -93,7 +122,7 @@ class HandFollower:
     def reset(self) -> None:
         """Forget the hands. Their ids are not used again."""
         self.hands: list[Hand] = []  # with those that were lost a moment ago
-        self.windows: list[Crop] = []  # where palms were sought in the latest frame
+        self.window: Crop | None = None  # where palms were sought in the latest frame
         self._search: PalmSearch | None = None
         self._time = -math.inf
 
@@ -101,72 +130,64 @@ class HandFollower:
         """The hands that are visible in this frame, at a later `time` in seconds than the last."""
         elapsed, self._time = time - self._time, time
         self.hands = [hand for hand in self.hands if time - hand.seen_at <= _MEMORY]
-        followed = [hand for hand in self.hands if hand.visible or time - hand.seen_at <= _RETRY]
-        for hand in followed:
-            hand.advance(picture, elapsed)
-        due = [hand for hand in followed if hand.urgency(time) >= 1]
-        due.sort(key=lambda hand: (hand.visible, hand.urgency(time)), reverse=True)
-        for hand in due[: max(_RUNS_A_FRAME, int(min(elapsed, 1) * 30 * _RUNS_A_FRAME))]:
-            self._measure(hand, picture)
         for hand in self._visible():
-            hand.seen_at = time
-        self._find_new(picture)
+            hand.advance(picture, elapsed)
+        due = [hand for hand in self._visible() if hand.urgency(time) >= 1]
+        due.sort(key=lambda hand: -hand.urgency(time))
+        for hand in due[: math.ceil(min(elapsed, 1.0) * _RUNS_A_SECOND - 0.1) or 1]:
+            self._measure(hand, picture)
+        if len(self._visible()) < self._most_hands:
+            self._find_new(picture)
         return self._visible()
 
     def _visible(self) -> list[Hand]:
         return [hand for hand in self.hands if hand.visible]
 
     def _measure(self, hand: Hand, picture: Picture) -> None:
-        seen = self._networks.landmarks(picture, hand.crop)
-        if seen.presence < (_KEEP if hand.visible else _RESUME):
-            hand.visible = False
+        if not hand.visible:
             return
+        seen = self._networks.landmarks(picture, hand.crop)
         # Where two hands meet, both crops may show the front one. It stays with the track that
-        # expected it, and the other waits to be found again.
+        # expected it, and the other hand counts as unseen.
         for other in self._visible():
-            if other is not hand and other.distance_to(seen.joints) < _SAME_HAND:
-                if _mismatch(other, seen) <= _mismatch(hand, seen):
-                    hand.visible = False
-                    return
-                other.visible = False
-        hand.measure(self._time, picture, seen)
+            if other is not hand and other.distance_to(seen) < _SAME_HAND:
+                if other.mismatch(seen) <= hand.mismatch(seen):
+                    seen = seen._replace(presence=0.0)
+                elif seen.presence >= _USABLE:
+                    other.lose()
+        hand.measured(self._time, picture, seen)
 
     def _find_new(self, picture: Picture) -> None:
         self._search = self._search or PalmSearch(picture.size)
-        visible = [hand.crop for hand in self._visible()]
-        missing = [hand.crop for hand in self.hands if not hand.visible]
-        self.windows = self._search.windows(self._time, picture.pixels, visible, missing)
-        for window in self.windows:
-            if len(self._visible()) >= self._most_hands:
-                break
-            for palm in self._networks.palms(picture, window):
-                if len(self._visible()) < self._most_hands and not self._is_followed(palm):
-                    self._start(palm, picture)
+        followed = [hand.crop for hand in self._visible()]
+        lost = [h.crop for h in self.hands if not h.visible and self._time - h.seen_at < _SOUGHT]
+        self.window = self._search.window(self._time, picture.pixels, followed, lost)
+        for palm in self._networks.palms(picture, self.window) if self.window else ():
+            distances = [math.dist(palm.centre, hand.centre) for hand in self._visible()]
+            if len(distances) < self._most_hands and all(d > palm.side / 2 for d in distances):
+                self._verify(palm, picture)
 
-    def _is_followed(self, palm: Palm) -> bool:
-        return any(
-            math.dist(palm.centre, hand.centre) < 0.5 * palm.side for hand in self._visible()
-        )
-
-    def _start(self, palm: Palm, picture: Picture) -> None:
+    def _verify(self, palm: Palm, picture: Picture) -> None:
+        """Start a track, or resume a lost one, if the landmark models see a hand at this palm."""
         seen = self._networks.landmarks(picture, palm.crop)
-        if seen.presence < _KEEP:
+        evidence = _log_odds(palm.score) + _log_odds(seen.presence)
+        if evidence < _HOPELESS or seen.presence < _USABLE or self._is_followed(seen):
             return
-        seen = self._networks.landmarks(picture, crop_around_joints(seen.joints))
-        if any(hand.distance_to(seen.joints) < _SAME_HAND for hand in self._visible()):
+        lost = [hand for hand in self.hands if not hand.visible and hand.could_be(seen, self._time)]
+        needed = _RESUME if lost else _START
+        if evidence < needed:
+            seen = self._networks.landmarks(picture, crop_around_joints(seen.joints), full=True)
+            evidence += _log_odds(seen.presence)
+        if evidence < needed or seen.presence < _USABLE or self._is_followed(seen):
             return
-        lost = [hand for hand in self.hands if not hand.visible and self._could_be(hand, seen)]
-        if lost and seen.presence >= _RESUME:
-            min(lost, key=lambda hand: _mismatch(hand, seen)).measure(self._time, picture, seen)
-        elif seen.presence >= _START:
+        if lost:
+            min(lost, key=lambda hand: hand.mismatch(seen)).found(self._time, picture, seen)
+        else:
             self.hands.append(Hand(next(self._ids), self._time, picture, seen))
 
-    def _could_be(self, lost: Hand, seen: Landmarks) -> bool:
-        growth = crop_around_joints(seen.joints).side / lost.crop.side
-        reach = _REACH + _SPEED * (self._time - lost.seen_at)
-        return 1 / _GROWTH < growth < _GROWTH and _mismatch(lost, seen) < reach
+    def _is_followed(self, seen: Landmarks) -> bool:
+        return any(hand.distance_to(seen) < _SAME_HAND for hand in self._visible())
 
 
-def _mismatch(hand: Hand, seen: Landmarks) -> float:
-    """In crop sides. Being the person's other hand counts as much as being half a side away."""
-    return hand.distance_to(seen.joints) + 0.5 * abs(hand.handedness - seen.handedness)
+def _log_odds(probability: float) -> float:
+    return math.log((probability + 1e-4) / (1 - probability + 1e-4))

@@ -19,7 +19,7 @@ __all__ = ["HandNetworks", "Landmarks", "Networks", "Palm", "landmarks_from", "p
 
 PALM_INPUT, LANDMARK_INPUT = 192, 224  # pixels a side
 _ANCHOR_GRIDS = ((8, 2), (16, 6))  # each grid's stride in pixels, and its anchors a cell
-_LEAST_SCORE = 0.5
+_LEAST_SCORE = 0.3  # MediaPipe's 0.5 misses pointing hands, and each palm is verified anyway
 _SAME_PALM = 0.3  # intersection over union
 _DEPTH_UNIT = 0.4  # the landmark model's z, divided by this, is in the unit of x and y
 
@@ -44,7 +44,8 @@ class Networks(Protocol):
 
     def palms(self, picture: Picture, window: Crop) -> list[Palm]: ...
 
-    def landmarks(self, picture: Picture, crop: Crop) -> Landmarks: ...
+    def landmarks(self, picture: Picture, crop: Crop, full: bool = False) -> Landmarks:
+        """The `full` model takes twice as long as the lite one."""
 
 
 def _anchors() -> Array:
@@ -111,18 +112,20 @@ class _Model:
 
 
 class HandNetworks:
-    """`folder` and `size` are the settings `hand_models` and `hand_network`."""
+    """`folder` is the `hand_models` setting."""
 
-    def __init__(self, folder: str = "", size: str = "lite") -> None:
+    def __init__(self, folder: str = "") -> None:
         require_runtime()
         self._palms = _Model(read_model("palm_detection_full", folder))
-        self._landmarks = _Model(read_model(f"hand_landmark_{size}", folder))
+        self._lite = _Model(read_model("hand_landmark_lite", folder))
+        self._full = _Model(read_model("hand_landmark_full", folder))
 
     def palms(self, picture: Picture, window: Crop) -> list[Palm]:
         pixels = window.sample(picture.pixels, PALM_INPUT, cv2.BORDER_CONSTANT)
         boxes, logits = self._palms.run(pixels, picture.red_first)
         return palms_from(boxes, logits[:, 0], window)
 
-    def landmarks(self, picture: Picture, crop: Crop) -> Landmarks:
+    def landmarks(self, picture: Picture, crop: Crop, full: bool = False) -> Landmarks:
         pixels = crop.sample(picture.pixels, LANDMARK_INPUT)
-        return landmarks_from(self._landmarks.run(pixels, picture.red_first), crop)
+        model = self._full if full else self._lite
+        return landmarks_from(model.run(pixels, picture.red_first), crop)

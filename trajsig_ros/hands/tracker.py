@@ -24,36 +24,36 @@ class HandTracker:
     """A `camera.tracker.Tracker`. Other `networks` may stand in for MediaPipe's models."""
 
     def __init__(self, settings: TrackingSettings, networks: Networks | None = None) -> None:
-        networks = networks or HandNetworks(settings.hand_models, settings.hand_network)
+        networks = networks or HandNetworks(settings.hand_models)
         self._follower = HandFollower(networks, settings.max_hands)
         self._lifters: dict[int, HandLifter] = {}
-        self._seen: list[Hand] = []
+        self.hands: list[Hand] = []  # those of the latest frame, in pixels
         self._failure = ""
 
     @property
     def state(self) -> str:
-        count = len(self._seen)
+        count = len(self.hands)
         found = f"tracking {count} hand{'s' * (count > 1)}" if count else "searching"
         return f"{found}; one is {self._failure}" if self._failure else found
 
     def update(self, frame: Frame) -> list[Detection]:
-        self._seen = self._follower.update(frame.time, frame.picture)
+        self.hands = self._follower.update(frame.time, frame.picture)
         self._lifters = {
             hand.track: self._lifters.get(hand.track) or HandLifter()
             for hand in self._follower.hands
         }
         self._failure = ""
-        return [self._detection(frame, hand) for hand in self._seen]
+        return [self._detection(frame, hand) for hand in self.hands]
 
     def draw(self, image: Array, zoom: float) -> None:
-        for hand in self._seen:
+        for hand in self.hands:
             joints = np.rint(zoom * hand.joints[:, :2]).astype(np.int32)
             bones = np.stack([joints[1:], joints[PARENTS]], axis=1)
             cv2.polylines(image, list(bones), False, _BONE_INK, 1, cv2.LINE_AA)
 
     def reset(self) -> None:
         self._follower.reset()
-        self._seen, self._failure = [], ""
+        self.hands, self._failure = [], ""
 
     def prepare(self, frames: Sequence[Frame]) -> None:
         """The models are ready once loaded, so only the lifting has anything to compile."""
@@ -67,4 +67,4 @@ class HandTracker:
         low, high = hand.joints.min(axis=0)[:2], hand.joints.max(axis=0)[:2]
         x, y = (low + high) / 2
         outline = disc(x, y, max(math.dist(low, high) / 2, 1.0))
-        return Detection(hand.track, outline, position, hand.landmarks.presence)
+        return Detection(hand.track, outline, position, hand.presence)

@@ -41,11 +41,6 @@ class TrackingSettings(Settings):
     )
     marker2: str = setting("", "The colour of a second marker, for two-handed gestures.")
     max_hands: int = setting(8, "The most bare hands that are tracked at once.", limits=(1, 32))
-    hand_network: str = setting(
-        "lite",
-        "The model that finds a hand's joints; full takes twice as long.",
-        choices=("lite", "full"),
-    )
     hand_models: str = setting(
         "", "The folder of the hand models; empty means the one that `trajsig prepare` fills."
     )
