@@ -88,7 +88,7 @@ def test_a_track_that_begins_in_motion_is_cut_only_if_it_holds_several_strokes(t
     for (_, start, _), cut in zip(SPANS, (True, False), strict=True):
         write_track(tmp_path / "track.csv", POINTS[start <= TIMES], TIMES[start <= TIMES])
         found, _ = read(tmp_path / "track.csv")
-        assert [bool(one.track) for one in found] == [cut] * (3 if cut else 1)
+        assert [bool(one.cut_from) for one in found] == [cut] * (3 if cut else 1)
 
 
 @pytest.mark.parametrize("clock", [EPOCH, 0])

@@ -113,10 +113,13 @@ def test_each_drivers_topics_are_found(driver):
 
 def test_the_source_can_be_asked_for():
     topics = graph(DRIVERS["earlier ZED"][0], " ".join(DRIVERS["earlier ZED"][1:3]))
-    assert "left" in find_sensors(topics, "stereo").streams[0]
-    assert find_sensors(topics, "mono").streams == ("/zed/zed_node/rgb/image_rect_color",)
+    topics |= graph("/zed/zed_node/", "left/camera_info right/camera_info")
+    assert "left" in find_sensors(topics, Config.of({"source": "stereo"})).streams[0]
+    assert find_sensors(topics, Config.of({"source": "mono"})).streams == (
+        "/zed/zed_node/rgb/image_rect_color",
+    )
     with pytest.raises(InputError, match="PointStamped or PoseStamped topic among /zed"):
-        find_sensors(topics, "points")
+        find_sensors(topics, Config.of({"source": "points"}))
 
 
 def test_two_cameras_are_a_message_naming_the_choices():

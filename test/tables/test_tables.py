@@ -118,7 +118,6 @@ def test_a_column_without_values_is_no_axis(read):
         (rows("{x},{y},{z},{x},{y},{z}"), "--columns"),
         ("t,a,b,c\n" + PLAIN, "--columns"),
         ("x,y,x,y\n" + PLAIN, "two columns"),
-        ("hand_x,hand_y,elbow_x,elbow_y\n" + PLAIN, "several positions"),
         (("t,x,y,z\n" + PLAIN).encode("utf-16"), "--text-encoding"),
     ],
 )

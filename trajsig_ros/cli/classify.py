@@ -3,6 +3,9 @@
 import argparse
 import functools
 import json
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trajsig_ros.cli import files
@@ -10,10 +13,14 @@ from trajsig_ros.cli.options import chosen_settings
 from trajsig_ros.errors import InputError
 from trajsig_ros.evaluation.findings import printable
 from trajsig_ros.reasons import Reason
-from trajsig_ros.settings.groups import RECOGNIZER
+from trajsig_ros.settings.config import Config
+from trajsig_ros.settings.groups import DECISION
 
 if TYPE_CHECKING:
-    from trajsig_ros.recognition import Recognizer, Result
+    from trajsig_ros.pipeline.events import Gesture
+    from trajsig_ros.pipeline.model import LibraryModel
+    from trajsig_ros.recognition import Result
+    from trajsig_ros.recognition.library import Library
     from trajsig_ros.trajectory.recording import Recording
 
 
@@ -22,59 +29,87 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help=files.FILES_HELP)
     files.add_library(parser)
     parser.add_argument("--json", action="store_true", help="print one object a stroke")
-    files.add_reading(parser)
+    files.add_reading(parser, *DECISION)
 
 
 def run(args: argparse.Namespace) -> int:
     """A refusal is an answer; only a file or stroke that cannot be used fails the command."""
-    from trajsig_ros.datasets.libraries import BUILT_IN, open_library
-    from trajsig_ros.datasets.teaching import in_axes
+    from trajsig_ros.datasets.libraries import open_library
+    from trajsig_ros.datasets.teaching import in_axes, with_axes
+    from trajsig_ros.pipeline.model import LibraryModel
 
-    settings = chosen_settings(args)
-    library = open_library(args.library)
+    settings, warn = with_axes(chosen_settings(args), args.axes), files.warn_once()
 
     @functools.cache
-    def recognizer_for(flat: bool) -> "Recognizer":
-        return (open_library(args.library, 2) if flat else library).recognizer(
-            **settings.values(RECOGNIZER)
-        )
+    def library_for(dimension: int) -> "Library":
+        library = open_library(args.library, dimension)
+        return replace(library, axes="source") if args.axes == "source" else library
 
-    reader = files.reader_for(args, settings)
-    for recording in files.strokes_of(reader, args.files):
-        recognizer = recognizer_for(args.library in BUILT_IN and recording.points.shape[-1] == 2)
+    model_for = functools.cache(lambda dimension: LibraryModel(library_for(dimension), settings))
+
+    def answers(recording: "Recording") -> Iterator[tuple[str, "Result | Gesture"]]:
+        if recording.observations and not recording.marks:
+            yield from _replayed(recording, library_for, settings)
+            return
+        for one in recording.strokes():
+            model = model_for(min(one.points.shape[-1], 3))
+            yield one.source, _judged(model, in_axes(one, model.library.axes, None, settings, warn))
+
+    library_for(3)  # a missing library is said at once
+    reader = files.reader_for(args, settings, uncut=True)
+    for recording in reader.read(map(Path, args.files)):
         try:
-            result = _judged(recognizer, in_axes(recording, library.axes, args.axes, settings))
+            for source, result in answers(recording):
+                print((_json if args.json else _sentence)(source, result), flush=True)
+                if result.reason_code == Reason.INVALID:
+                    reader.problems.append(f"{source}: {result.reason}")
         except InputError as error:
-            reader.problems.append(str(error))
-            continue
-        print(_json(recording, result) if args.json else _sentence(recording, result), flush=True)
-        if result.reason_code == Reason.INVALID:
-            reader.problems.append(f"{recording.source}: {result.reason}")
+            named = recording.source in str(error)
+            reader.problems.append(str(error) if named else f"{recording.source}: {error}")
     files.warn_all(reader.problems)
     return int(bool(reader.problems))
 
 
-def _judged(recognizer: "Recognizer", recording: "Recording") -> "Result":
+def _replayed(
+    recording: "Recording", library_for: Callable[[int], "Library"], settings: Config
+) -> list[tuple[str, "Result | Gesture"]]:
+    """What `replay --rejected` prints; or one refusal, so that every file has an answer."""
+    from trajsig_ros.pipeline.replay import gestures_in
+    from trajsig_ros.recognition import Result
+
+    gestures = gestures_in(recording.observations, library_for, settings)
+    nothing = Result(None, 0.0, Reason.UNKNOWN.because("no gesture was found in it"))
+    found: list[tuple[str, Result | Gesture]] = [
+        (f"{recording.source}, {one.start:.2f} to {one.end:.2f} s", one) for one in gestures
+    ]
+    return found or [(recording.source, nothing)]
+
+
+def _judged(model: "LibraryModel", recording: "Recording") -> "Result":
     from trajsig_ros.trajectory.cleaning import cleaned
 
-    stroke = cleaned(recording.stroke(), recognizer.cleaning)
-    return recognizer.judge(stroke, cut_start=recording.cut_start, cut_end=recording.cut_end)
+    recognizer, stroke = model.recognizer, model.suited_stroke(recording.stroke())
+    if not (recording.cut_start or recording.cut_end):
+        return recognizer.classify(stroke.points, stroke.times)
+    ends = {"cut_start": recording.cut_start, "cut_end": recording.cut_end}
+    return recognizer.judge(cleaned(stroke, recognizer.cleaning), None, learn=False, **ends)
 
 
-def _json(recording: "Recording", result: "Result") -> str:
+def _json(source: str, result: "Result | Gesture") -> str:
     return json.dumps(
         {
-            "source": recording.source,
+            "source": source,
             "label": result.label,
             "confidence": float(result.confidence),
             "reason": result.reason,
+            "reason_code": result.reason_code,
             "ranking": [[label, float(score)] for label, score in result.ranking],
         }
     )
 
 
-def _sentence(recording: "Recording", result: "Result") -> str:
+def _sentence(source: str, result: "Result | Gesture") -> str:
     if result.label is not None:
-        return printable(f"{recording.source}: {result.label} ({result.confidence:.2f})")
+        return printable(f"{source}: {result.label} ({result.confidence:.2f})")
     nearest = f"; nearest is {result.ranking[0][0]}" if result.ranking else ""
-    return printable(f"{recording.source}: refused ({result.reason}){nearest}")
+    return printable(f"{source}: refused ({result.reason}){nearest}")

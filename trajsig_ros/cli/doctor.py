@@ -1,4 +1,4 @@
-"""trajsig doctor"""
+"""trajsig doctor: check a sensor or a recording, and say what to run."""
 
 import argparse
 import shlex
@@ -9,42 +9,47 @@ from typing import TYPE_CHECKING
 from trajsig_ros.cli.options import add_settings, chosen_settings, tell
 from trajsig_ros.cli.ros import positive, require_ros
 from trajsig_ros.errors import InputError
+from trajsig_ros.settings.buffer import AxesSettings, ChannelSettings
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import NODES, TRACKERS
-from trajsig_ros.settings.topics import topic_settings
-from trajsig_ros.settings.tracking import TrackingSettings
+from trajsig_ros.settings.topics import PointSettings, topic_settings
+from trajsig_ros.settings.tracking import POINTS, TrackingSettings
 
 if TYPE_CHECKING:
-    from trajsig_ros.datasets.checkup import Findings
+    from trajsig_ros.cli.checkup import Checkup
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("bag", nargs="?", type=Path, metavar="BAG", help="default: the live graph")
-    parser.add_argument("--library", help="a file, or starter; default: your own")
+    parser.add_argument(
+        "recording",
+        nargs="?",
+        type=Path,
+        metavar="RECORDING",
+        help="a bag, a video or a table; default: the live graph",
+    )
+    parser.add_argument("--library", help="a file, starter, digits or signs; default: your own")
     parser.add_argument("--topic", action="append", default=[], help="a sensor topic to check")
     parser.add_argument("--seconds", type=positive, default=3.0, help="to listen for; default 3")
-    add_settings(parser, TrackingSettings)
+    add_settings(parser, TrackingSettings, PointSettings, ChannelSettings, AxesSettings)
 
 
 def run(args: argparse.Namespace) -> int:
     from trajsig_ros.datasets.libraries import open_library
 
     settings = chosen_settings(args)
-    findings, command = (_of_bag if args.bag else _of_graph)(args, settings)
+    checkup, command = (_of_recording if args.recording else _of_graph)(args, settings)
     try:
-        findings.found.append(
-            f"the library has {len(open_library(args.library).counts())} gestures"
-        )
+        checkup.found.append(f"the library has {len(open_library(args.library).counts())} gestures")
         library = args.library
     except InputError as error:
-        findings.found.append(str(error))
+        checkup.found.append(str(error))
         library = "starter"
-    for heading, lines in (("Found", findings.found), ("Wrong", findings.wrong or ["nothing"])):
+    for heading, lines in (("Found", checkup.found), ("Wrong", checkup.wrong or ["nothing"])):
         print(f"{heading}:", *lines, sep="\n  ")
     if command:
         words = [*command, *_options({"library": library})]
         print("Run:", shlex.join(["trajsig", *words]), sep="\n  ")
-    return int(bool(findings.wrong))
+    return int(bool(checkup.wrong))
 
 
 def _options(values: Mapping[str, object]) -> list[str]:
@@ -52,49 +57,61 @@ def _options(values: Mapping[str, object]) -> list[str]:
     return [word for pair in pairs for word in pair]
 
 
-def _of_bag(args: argparse.Namespace, settings: Config) -> tuple["Findings", list[str]]:
+def _of_recording(args: argparse.Namespace, settings: Config) -> tuple["Checkup", list[str]]:
     from trajsig_ros.bags.reading import Bag
-    from trajsig_ros.datasets.checkup import checkup
-    from trajsig_ros.datasets.observations import sensors_in
+    from trajsig_ros.camera.video import is_video
+    from trajsig_ros.cli.checkup import check_file, check_topics
+    from trajsig_ros.datasets.observations import is_table, sensors_in
 
+    path, options = args.recording, _options(settings.chosen())
+    if is_video(path) or is_table(path):
+        return check_file(path, settings, is_video(path)), ["replay", str(path), *options]
     damage: list[str] = []
-    with Bag(args.bag, damage.append) as bag:
+    with Bag(path, damage.append) as bag:
         sensors = sensors_in(bag, settings, args.topic)
-        findings = checkup(bag, sensors, settings)
-    findings.wrong += dict.fromkeys(damage)
-    topics = [word for topic in sensors.streams for word in ("--topic", topic)]
-    return findings, ["replay", str(args.bag), *topics, *_options(settings.chosen())]
+        checkup = check_topics(bag, sensors, settings)
+    checkup.wrong += dict.fromkeys(damage)
+    names = args.topic or (() if sensors.extras else sensors.streams)
+    return checkup, [
+        "replay",
+        str(path),
+        *(w for name in names for w in ("--topic", name)),
+        *options,
+    ]
 
 
-def _of_graph(args: argparse.Namespace, settings: Config) -> tuple["Findings", list[str]]:
+def _of_graph(args: argparse.Namespace, settings: Config) -> tuple["Checkup", list[str]]:
     require_ros()
-    from trajsig_ros.datasets.checkup import Findings, checkup
+    from trajsig_ros.cli.checkup import Checkup, check_topics
     from trajsig_ros.nodes.clients.survey import Survey
     from trajsig_ros.nodes.support.running import ros_session
+    from trajsig_ros.sources.points import ROBOTS_TYPES, SKELETON_TYPE
     from trajsig_ros.sources.topics import find_sensors
 
     tell("Listening to the live graph; hold the marker in view.")
     with ros_session() as session:
         survey = Survey(session)
+        asked = args.topic or settings.points.point or settings.tracking.source == POINTS
+        topics = {n: kind for n, kind in survey.topics.items() if asked or kind not in ROBOTS_TYPES}
         try:
-            sensors = find_sensors(survey.topics, settings.tracking.source, args.topic)
+            sensors = find_sensors(topics, settings, args.topic)
         except InputError as error:
-            advice = "start the camera's driver, in the same ROS_DOMAIN_ID as this command"
-            findings, command = Findings([], [f"{error}; {advice}"]), []
+            advice = "; start the camera's driver, in the same ROS_DOMAIN_ID as this command"
+            checkup, command = Checkup([], [f"{error}{advice * ('no sensor' in str(error))}"]), []
         else:
             survey.capture(sensors.topics, args.seconds)
-            findings = checkup(survey, sensors, settings)
-            values = settings.chosen() | topic_settings(
-                sensors.source, sensors.streams, sensors.infos
-            )
-            command = ["run", *_options(values)]
-        _add_nodes(survey.states(), findings)
-    return findings, command
+            checkup = check_topics(survey, sensors, settings)
+            values = topic_settings(sensors.source, sensors.streams, sensors.infos)
+            if topics[sensors.streams[0]] == SKELETON_TYPE:
+                values = {"config": "ros4hri", "info_topic": values.get("info_topic", "")}
+            command = ["run", *_options(settings.chosen() | values)]
+        _add_nodes(survey.states(), checkup)
+    return checkup, command
 
 
-def _add_nodes(states: dict[str, tuple[bool, str]], findings: "Findings") -> None:
+def _add_nodes(states: dict[str, tuple[bool, str]], checkup: "Checkup") -> None:
     for name, (well, text) in sorted(states.items()):
-        (findings.found if well else findings.wrong).append(f"{name}: {text}")
+        (checkup.found if well else checkup.wrong).append(f"{name}: {text}")
     for namespace in sorted({name.rpartition("/")[0] for name in states}):
         needed = (f"{namespace}/{node}" for node in NODES if node not in TRACKERS)
-        findings.wrong += [f"{name} is not running" for name in needed if name not in states]
+        checkup.wrong += [f"{name} is not running" for name in needed if name not in states]

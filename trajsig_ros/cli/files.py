@@ -1,14 +1,16 @@
 """What the commands that read strokes share: their options, and showing what was read."""
 
 import argparse
+import functools
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trajsig_ros.cli.options import add_settings, tell
 from trajsig_ros.evaluation.findings import printable
+from trajsig_ros.settings.buffer import TransformSettings
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.fields import Settings
 from trajsig_ros.settings.groups import BUFFER, RECOGNIZER
@@ -19,32 +21,37 @@ if TYPE_CHECKING:
     from trajsig_ros.datasets.reader import Reader
     from trajsig_ros.trajectory.recording import Recording
 
-FILES_HELP = "tables, .npy, .npz, Auslan files, bags, videos, manifests, or folders of them"
+FILES_HELP = "tables, arrays, motion-capture files, bags, videos, manifests, or folders of them"
 
 _MOST_TOLD = 20
 
 
 def add_library(parser: argparse.ArgumentParser, purpose: str = "default: your own") -> None:
-    parser.add_argument("--library", metavar="PATH", help=f"a library, or starter; {purpose}")
+    parser.add_argument(
+        "--library", metavar="PATH", help=f"a file, starter, digits or signs; {purpose}"
+    )
 
 
 def add_reading(parser: argparse.ArgumentParser, *more: type[Settings]) -> None:
     parser.add_argument(
         "--axes",
-        choices=("optical", "z-up", "source"),
-        help="the files' axes: y down and z away, x forward and z up, or never to be turned",
+        choices=("optical", "z-up", "y-up", "source"),
+        help="the files' axes: a camera's (y down), with z or y up, or never to be turned",
     )
     parser.add_argument(
         "--topic", action="append", default=[], help="a topic to read from bags; may be repeated"
     )
-    add_settings(parser, *more, ReadingSettings, *RECOGNIZER, TrackingSettings, *BUFFER)
+    add_settings(
+        parser, *more, ReadingSettings, *RECOGNIZER, TrackingSettings, *BUFFER, TransformSettings
+    )
 
 
-def reader_for(args: argparse.Namespace, settings: Config) -> "Reader":
+def reader_for(args: argparse.Namespace, settings: Config, uncut: bool = False) -> "Reader":
     from trajsig_ros.datasets.reader import Reader
+    from trajsig_ros.datasets.teaching import with_axes
 
-    streams = settings.evaluation.protocol == "streams"
-    return Reader(settings, topics=args.topic, streams=streams, report=warn)
+    settings, streams = with_axes(settings, args.axes), settings.evaluation.protocol == "streams"
+    return Reader(settings, topics=args.topic, streams=streams, uncut=uncut, report=warn)
 
 
 def strokes_of(reader: "Reader", names: Sequence[str]) -> list["Recording"]:
@@ -53,6 +60,11 @@ def strokes_of(reader: "Reader", names: Sequence[str]) -> list["Recording"]:
 
 def warn(text: str) -> None:
     tell(printable(text))
+
+
+def warn_once() -> Callable[[str], None]:
+    """A `warn` that does not repeat itself."""
+    return functools.cache(warn)
 
 
 def warn_all(texts: Sequence[str]) -> None:

@@ -15,7 +15,7 @@ from trajsig_ros.settings.groups import BUFFER
 from trajsig_ros.settings.tracking import TrackingSettings
 
 if TYPE_CHECKING:
-    from trajsig_ros.datasets.track_folder import Outcome
+    from trajsig_ros.cli.track_folder import Outcome
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,26 +39,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from trajsig_ros.datasets.track_folder import is_recording
+    from trajsig_ros.datasets.folders import is_sensed
     from trajsig_ros.pipeline.trackers import sensor_for
 
     settings = chosen_settings(args)
     sensor_for(settings.tracking)  # a wrong colour is said once, not once a bag
     if args.jobs < 1:
         raise InputError(f"--jobs must be at least 1, not {args.jobs}")
-    is_folder = args.path.is_dir() and not is_recording(args.path)
+    is_folder = args.path.is_dir() and not is_sensed(args.path)
     return (_track_folder if is_folder else _track_one)(args, settings)
 
 
 def _track_one(args: argparse.Namespace, settings: Config) -> int:
-    from trajsig_ros.datasets.track_folder import is_recording
+    from trajsig_ros.datasets.folders import is_sensed
     from trajsig_ros.datasets.tracks import cached_observations, track_table
     from trajsig_ros.tables.spreadsheets import write_csv
 
     output = args.output
     if output and output.is_dir():
         output = output / f"{args.path.resolve().name}.csv"
-    if output and is_recording(output):
+    if output and is_sensed(output):
         raise InputError(f"{output} names a recording: --output takes a CSV file")
     header, rows = track_table(cached_observations(args.path, settings, args.topic, tell))
     if not rows:
@@ -72,8 +72,8 @@ def _track_one(args: argparse.Namespace, settings: Config) -> int:
 
 
 def _track_folder(args: argparse.Namespace, settings: Config) -> int:
+    from trajsig_ros.cli import track_folder
     from trajsig_ros.cli.files import ProgressLine
-    from trajsig_ros.datasets import track_folder
 
     root, output = args.path, args.output or args.path
     tables = {
@@ -90,7 +90,7 @@ def _track_folder(args: argparse.Namespace, settings: Config) -> int:
     for outcome in track_folder.tracked_all(tables, settings, args.topic, args.jobs):
         outcomes.append(outcome)
         progress("tracking", len(outcomes), len(tables))
-    manifest = track_folder.write_manifest(outcomes, root, output)
+    manifest = track_folder.write_manifest(outcomes, root, output, settings, args.topic)
     _summarise(sorted(outcomes), manifest)
     return int(any(outcome.failure for outcome in outcomes))
 

@@ -1,24 +1,23 @@
 """Strokes out of continuous tracks, cut by the same stages as in the nodes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from trajsig_ros.errors import InputError
-from trajsig_ros.pipeline.buffer import Buffer
 from trajsig_ros.pipeline.events import CutStroke, Kind, Sample
-from trajsig_ros.pipeline.replay import Observations, strokes_in
+from trajsig_ros.pipeline.replay import Observations, buffered, strokes_in
 from trajsig_ros.settings.config import Config
-from trajsig_ros.sources.observation import CameraMotion, PointObservation
+from trajsig_ros.sources.stamps import SECOND
+from trajsig_ros.tables.points import motion_of, observations_of
 from trajsig_ros.trajectory.recording import Recording
+
+_SPEED = 3.0  # metres a second that a hand may have kept up while it was lost
 
 
 def sensed_strokes(
-    name: str,
-    observations: Observations,
-    settings: Config,
-    report: Callable[[str], None],
+    name: str, observations: Observations, settings: Config, report: Callable[[str], None]
 ) -> list[Recording]:
     recordings = []
     for cut in strokes_in(observations, settings):
@@ -28,41 +27,69 @@ def sensed_strokes(
         else:
             recordings.append(replace(recording, from_sensor=True, view=cut.view))
     if not recordings:
-        raise InputError("it holds no stroke: the marker was not seen, or never moved and paused")
+        raise InputError(
+            "it holds no stroke: nothing was seen to move and pause. --cut never takes it whole"
+        )
     return recordings
 
 
 def sensed_track(name: str, observations: Observations, settings: Config) -> Recording:
-    """All samples, as the spotter would be given them."""
-    buffer = Buffer(settings.completed())
-    readings = (one for one in observations if not isinstance(one, CameraMotion))
-    outputs = (out for one in readings for out in buffer.push(one))
-    samples = [out for out in outputs if isinstance(out, Sample) and out.kind == Kind.POINT]
-    if not samples:
-        raise InputError("the marker was never seen")
-    points = np.array([sample.point for sample in samples])
-    times = np.array([sample.stamp for sample in samples]) / 1e9
-    return Recording(
-        name, points, times, frame=samples[0].frame, from_sensor=True, view=samples[0].view
-    )
+    """All samples of the track that moves most, as the recogniser would be given them."""
+    observations = list(observations)
+    tracks: dict[object, list[Sample]] = {}
+    for one in buffered(observations, settings):
+        if isinstance(one, Sample) and one.kind == Kind.POINT:
+            kind = one.track, one.frame, one.point.shape, one.origin is None
+            tracks.setdefault(kind, []).append(one)
+    if not tracks:
+        raise InputError("no hand was seen" if settings.tracking.hands else "no marker was seen")
+    samples, *others = sorted(tracks.values(), key=lambda one: -motion_of(_points_of(one)))
+    for other in sorted(others, key=lambda one: abs(one[0].stamp - samples[0].stamp)):
+        if _resumes(samples[-1], other[0], settings):
+            samples = samples + other
+        elif _resumes(other[-1], samples[0], settings):
+            samples = other + samples
+    times, middle = np.array([one.stamp for one in samples]) / SECOND, samples[len(samples) // 2]
+    whole = Recording(name, _points_of(samples), times, frame=middle.frame, view=middle.view)
+    return replace(whole, from_sensor=True, observations=observations)
 
 
 def cut_at_pauses(track: Recording, settings: Config) -> list[Recording]:
     """The strokes of a file's track in metres; none if any of its motion is no fit stroke."""
-    if track.times is None or track.points.shape[1] > 2 or track.points.shape[2] > 3:
+    markers, dimension = track.points.shape[1:]
+    if track.times is None or dimension > 3 or (markers > 2 and not track.is_hand):
         return []
-    observations = (
-        PointObservation(round(time * 1e9), track.frame, marker, position)
-        for time, point in zip(track.times.tolist(), track.points, strict=True)
-        for marker, position in enumerate(point)
-    )
-    cutting = Config(segmentation=settings.segmentation).changed(
-        two_hands=track.points.shape[1] == 2
-    )
-    cuts = list(strokes_in(observations, cutting))
+    cutting = Config(segmentation=settings.segmentation).changed(two_hands=markers == 2)
+    cuts = list(strokes_in(observations_of([replace(track, shoulders=None)], False), cutting))
     if any(cut.fault for cut in cuts):
         return []
-    return [replace(_recording(track.source, cut), person=track.person) for cut in cuts]
+    return [
+        replace(
+            _recording(track.source, cut),
+            person=track.person,
+            axes=track.axes,
+            shoulders=track.between(cut.start, cut.end).shoulders,
+        )
+        for cut in cuts
+    ]
+
+
+def _points_of(samples: Sequence[Sample]) -> np.ndarray:
+    points = np.array([one.point for one in samples])
+    if samples[0].origin is None:
+        return points
+    origins = np.array([one.origin for one in samples])
+    return np.asarray(points - (origins - origins[0])[:, None])
+
+
+def _resumes(last: Sample, first: Sample, settings: Config) -> bool:
+    """Whether a tracker may have found the same thing again, and given it a new number."""
+    alike = [(one.frame, one.point.shape, one.origin is None) for one in (last, first)]
+    gap = (first.stamp - last.stamp) / SECOND
+    if alike[0] != alike[1] or not 0 < gap <= 2 * settings.segmentation.max_gap:
+        return False
+    reach = settings.segmentation.max_jump + _SPEED * gap
+    return bool(np.linalg.norm(first.point[0] - last.point[0]) < reach)
 
 
 def _recording(name: str, cut: CutStroke) -> Recording:
@@ -72,7 +99,7 @@ def _recording(name: str, cut: CutStroke) -> Recording:
         cut.raw.points,
         cut.start + cut.raw.times,
         frame=cut.frame,
-        track=name,
+        cut_from=name,
         cut_start=cut.cut_start,
         cut_end=cut.cut_end,
     )

@@ -4,38 +4,54 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from trajsig_ros.tables import auslan, manifests
+from trajsig_ros.tables.formats import READERS, UNREAD
 
-TABLES = (".csv", ".tsv", ".tab", ".txt", ".dat")
-ARRAYS = (".npy", ".npz")
-
-_SAMPLES = (*TABLES, *ARRAYS, *auslan.SUFFIXES)
-_HIDDEN = (".", "__MACOSX")
+_HIDDEN = (".", "__MACOSX", "~$")  # the last is Excel's lock file
 _PROSE = ("readme", "license", "licence", "notes")
 
 
 def is_sensed(path: Path) -> bool:
     """Whether it is a bag or a video. Their readers are slow to import, so tables do not ask."""
     files = [file for file in path.iterdir() if not file.is_dir()] if path.is_dir() else [path]
-    if all(file.suffix.lower() in _SAMPLES for file in files):
+    if all(file.suffix.lower() in READERS for file in files):
         return False
-    from trajsig_ros.datasets.track_folder import is_recording
+    from trajsig_ros.bags.reading import is_bag
+    from trajsig_ros.camera.video import is_video
 
-    return is_recording(path)
+    return is_video(path) or is_bag(path) or (path / "metadata.yaml").is_file()
 
 
-def data_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    """Every readable file or bag at any depth, by name. Links are followed, but not in circles."""
-    if (folder / manifests.FILE_NAME).is_file():  # it speaks for all that is in its folder
-        yield folder / manifests.FILE_NAME
-        return
+def files_under(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """Every file or bag at any depth, by name. Links are followed, but not in circles."""
     above |= {folder.resolve()}
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(_HIDDEN) or auslan.is_calibration(path):
+        if path.name.startswith(_HIDDEN) or path.name == "metadata.yaml":
             continue
-        if is_sensed(path):
+        if not path.is_dir() or is_sensed(path):
             yield path
-        elif path.is_dir():
-            if path.resolve() not in above:
-                yield from data_in(path, above)
-        elif path.suffix.lower() in _SAMPLES and path.stem.lower() not in _PROSE:
-            yield path
+        elif path.resolve() not in above:
+            yield from files_under(path, above)
+
+
+def data_in(folder: Path) -> list[Path]:
+    """The files that hold positions, in any format. A manifest speaks for all in its folder."""
+    paths = list(files_under(folder))
+    listed = {path.parent for path in paths if path.name == manifests.FILE_NAME}
+    converted = {path.with_suffix("") for path in paths if path.suffix.lower() in READERS}
+
+    def holds_data(path: Path) -> bool:
+        if owners := listed and listed.intersection(path.parents):
+            return path == min(owners) / manifests.FILE_NAME
+        if path.stem.lower() in _PROSE or auslan.is_calibration(path):
+            return False
+        if path.suffix.lower() in UNREAD:
+            return path.with_suffix("") not in converted
+        return path.suffix.lower() in READERS or is_sensed(path)
+
+    return list(filter(holds_data, paths))
+
+
+def person_and_label(path: Path, root: Path) -> tuple[str, str]:
+    """What a file's place says of it: [person/]label/file."""
+    person, label = ("", "", *path.relative_to(root).parts[:-1])[-2:]
+    return person, label

@@ -1,34 +1,35 @@
 """Read strokes from whatever path a user names."""
 
+import copy
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from trajsig_ros.datasets.folders import ARRAYS, TABLES, data_in, is_sensed
+from trajsig_ros.datasets.folders import data_in, is_sensed, person_and_label
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.config import Config
+from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.tables import auslan, manifests
+from trajsig_ros.tables.formats import TABLES, UNREAD, WORKBOOKS, read_file
 from trajsig_ros.tables.manifests import Listed
-from trajsig_ros.tables.numpy_files import read_numpy
-from trajsig_ros.tables.strokes import read_table
+from trajsig_ros.tables.points import main_track, observations_of, tracks_in
 from trajsig_ros.trajectory.recording import Mark, Recording, people_in
 
-if TYPE_CHECKING:
-    from trajsig_ros.pipeline.replay import Observations
+__all__ = ["Reader"]
 
-_WORKBOOKS = (".xlsx", ".xls", ".ods")
-_AT_REST = 0.05  # of a track's size
+_MARGIN = 0.2  # seconds around a marked part, in which the filters settle
+_AT_REST = 0.05  # of a track's size: what a resting marker may wander; chosen by trial
 
 
 class Reader:
     """One file's fault does not stop the others: it is added to `problems`, with the file's name.
 
-    With `streams`, a manifest's recordings come whole, with their gestures marked.
+    With `streams`, a manifest's recordings come whole, with their gestures marked. With `uncut`,
+    bags, videos and their tables come whole, with their observations, for a caller to replay.
     """
 
     def __init__(
@@ -37,13 +38,11 @@ class Reader:
         *,
         topics: Sequence[str] = (),
         streams: bool = False,
+        uncut: bool = False,
         report: Callable[[str], None] = lambda text: None,
     ) -> None:
-        self._settings, self._topics, self._streams = settings, topics, streams
-        self._reading = settings.reading
-        self._channels = settings.channels
-        self._pause = settings.segmentation.pause
-        self._report = report
+        self._settings, self._topics, self._report = settings, topics, report
+        self._streams, self._uncut = streams, uncut
         self._noted: set[str] = set()
         self.problems: list[str] = []
 
@@ -62,13 +61,16 @@ class Reader:
             self.problems.append(cause if str(name) in cause else f"{name}: {cause}")
 
     def _folder(self, root: Path) -> list[Recording]:
-        """What a file does not say, its place does: [person/]label/file."""
-        paths = list(data_in(root))
+        paths, recordings = data_in(root), []
+        # A workbook is surely data. JSON and the like may only describe it, so they stop nothing.
+        if unread := [one for one in paths if one.suffix.lower() in UNREAD.keys() - WORKBOOKS]:
+            more = f" and {len(unread) - 1} more" * (len(unread) > 1)
+            self._report(f"skipped {unread[0]}{more}, whose format is not read: save data as CSV")
+            paths = sorted({*paths} - {*unread})
         if not paths:
-            raise InputError("it holds no table, array, Auslan file, bag or video")
-        recordings = []
+            raise InputError("it holds no table, array, C3D or Auslan file, bag or video")
         for path in paths:
-            person, label = ("", "", *path.relative_to(root).parts[:-1])[-2:]
+            person, label = person_and_label(path, root)
             recordings += [
                 replace(one, label=one.label or label or None, person=one.person or person)
                 for one in self.read([path])
@@ -79,97 +81,125 @@ class Reader:
         return recordings
 
     def _file(self, path: Path) -> list[Recording]:
+        reading = self._settings.reading
         if is_sensed(path):
-            from trajsig_ros.datasets.cutting import sensed_strokes
-
-            return sensed_strokes(str(path), self._observations(path), self._settings, self._report)
-        if path.suffix.lower() in TABLES and not self._reading.columns:
-            listed = manifests.read_manifest(path, self._reading.text_encoding)
+            return self._cut(self._track(path))
+        if path.suffix.lower() in TABLES and not reading.columns:
+            listed = manifests.read_manifest(path, reading.text_encoding)
             if listed is not None:
                 return self._manifest(path, listed)
-        recordings = self._samples(path)
+        recordings = self._positions(path)
         if len(recordings) == 1 and recordings[0].label is None and not recordings[0].marks:
             return self._cut(recordings[0])
         return recordings
 
-    def _samples(self, path: Path) -> list[Recording]:
-        suffix = path.suffix.lower()
-        if suffix in _WORKBOOKS:
-            raise InputError("it is a workbook: save its sheet as CSV")
-        read = read_numpy if suffix in ARRAYS else read_table
-        found = (auslan.read_auslan if suffix in auslan.SUFFIXES else read)(path, self._reading)
-        kept = [self._as_sensed(one).without_lost_samples() for one in found]
-        if lost := sum(len(one.points) for one in found) - sum(len(one.points) for one in kept):
+    def _positions(self, path: Path) -> list[Recording]:
+        """The settings that the nodes apply to positions apply to files too."""
+        settings, channels = self._settings, self._settings.channels
+        found, kept, lost = read_file(path, settings.reading), [], 0
+        for recording in found:
+            tracks = tracks_in(recording, settings.points.point, channels.two_hands)
+            track = main_track(tracks)
+            is_sensors = track.times is not None and (track.frame or track.shoulders is not None)
+            if is_sensors and (track.marks or (len(found) == 1 and self._uncut | self._streams)):
+                by_axes = settings.axes.frame_axes == "auto"
+                track = replace(track, observations=list(observations_of(tracks, by_axes)))
+            axes = slice(2 if channels.ignore_z and not track.is_hand else None)
+            shoulders = track.shoulders
+            if shoulders is not None:
+                shoulders = shoulders[..., axes] * channels.unit
+            track = replace(
+                track, points=track.points[..., axes] * channels.unit, shoulders=shoulders
+            )
+            kept.append(track.without_lost_samples())
+            lost += len(track.points) - len(kept[-1].points)
+        if lost:
             self._report(f"{path}: {lost} samples lack a value and are left out")
         return kept
 
-    def _as_sensed(self, recording: Recording) -> Recording:
-        """The settings that the nodes apply to positions apply to files too."""
-        points = recording.points[..., :2] if self._channels.ignore_z else recording.points
-        return replace(recording, points=points * self._channels.unit)
-
-    def _observations(self, path: Path) -> "Observations":
+    def _track(self, path: Path) -> Recording:
+        """All of one file, uncut."""
+        if not is_sensed(path):
+            first, *more = self._positions(path)
+            if more:
+                raise InputError("it holds several strokes, and a manifest can only cut one track")
+            return first
+        from trajsig_ros.datasets.cutting import sensed_track
         from trajsig_ros.datasets.tracks import cached_observations
+        from trajsig_ros.datasets.transforms import in_fixed_frame
 
         def report(text: str) -> None:
             if text not in self._noted:  # every bag of a folder has the same topics
                 self._noted.add(text)
                 self._report(text if str(path) in text else f"{path}: {text}")
 
-        return cached_observations(path, self._settings, self._topics, report)
+        seen = cached_observations(path, self._settings, self._topics, report)
+        placed = in_fixed_frame(seen, path, self._settings, report)
+        return sensed_track(str(path), placed, self._settings)
 
     def _cut(self, track: Recording) -> list[Recording]:
         """A pause at each end shows a track, not a stroke; with one, several strokes must."""
-        cut, rests = self._reading.cut, _resting_ends(track, self._pause)
+        settings, cut = self._settings, self._settings.reading.cut
+        rests = 2 if track.from_sensor else _resting_ends(track, settings.segmentation.pause)
         if cut == "never" or (cut == "auto" and not rests):
+            return [replace(track, observations=())]
+        if self._uncut and track.observations and (rests == 2 or cut == "always"):
             return [track]
-        from trajsig_ros.datasets.cutting import cut_at_pauses
+        from trajsig_ros.datasets.cutting import cut_at_pauses, sensed_strokes
 
-        strokes = cut_at_pauses(track, self._settings)
+        if track.from_sensor:
+            return sensed_strokes(track.source, track.observations, settings, self._report)
+        strokes = cut_at_pauses(track, settings)
         if not strokes and cut == "always":
             raise InputError("it cannot be cut: that needs times, pauses and metres (see --unit)")
         needed = 2 if cut == "auto" and rests == 1 else 1
-        return strokes if len(strokes) >= needed else [track]
+        return strokes if len(strokes) >= needed else [replace(track, observations=())]
 
     def _manifest(self, manifest: Path, listed: list[Listed]) -> list[Recording]:
         if unlabelled := sum(not row.label for row in listed):
             self._report(f"{manifest}: {unlabelled} of {len(listed)} rows have no label")
-        by_file: dict[Path, list[Listed]] = {}
+        by_file: dict[object, list[Listed]] = {}
         for row in listed:
             if row.label or self._streams:
-                by_file.setdefault(row.path, []).append(row)
+                by_file.setdefault((row.path, row.tracking), []).append(row)
         if not by_file:
             raise InputError("no row has a label: fill in the label column")
         recordings = []
-        for path, rows in by_file.items():
-            with self._noting(path):
-                track = self._track(path)
-                if self._streams:
-                    marks = [_mark(row, track) for row in rows if row.label]
-                    recordings.append(replace(track, person=rows[0].person, marks=marks))
-                    continue
-                for row in rows:
-                    with self._noting(f"{manifest}, line {row.line}"):
-                        found = self._listed(row, track)
-                        recordings += [
-                            replace(r, label=row.label, person=row.person) for r in found
-                        ]
+        for rows in by_file.values():
+            with self._noting(rows[0].path):
+                recordings += self._tracking_as(rows[0])._listed(manifest, rows)
         return recordings
 
-    def _listed(self, row: Listed, track: Recording) -> list[Recording]:
-        if (row.start, row.end) != (-math.inf, math.inf):
-            return replace(track, marks=[_mark(row, track)]).strokes()
-        return self._file(row.path) if track.from_sensor else self._cut(track)
+    def _tracking_as(self, row: Listed) -> "Reader":
+        """A reader with the row's settings, under those that the user chose for this command."""
+        values = {name: value for name, value in row.tracking if name != "topic"}
+        topics = [value for name, value in row.tracking if name == "topic"]
+        reader = copy.copy(self)
+        reader._settings = Config.of(values | self._settings.chosen())
+        reader._topics, reader._uncut = self._topics or topics, False
+        return reader
 
-    def _track(self, path: Path) -> Recording:
-        if is_sensed(path):
+    def _listed(self, manifest: Path, rows: list[Listed]) -> list[Recording]:
+        track, recordings = self._track(rows[0].path), []
+        if self._streams:
+            marks = [_mark(row, track) for row in rows if row.label]
+            return [replace(track, person=rows[0].person, marks=marks)]
+        for row in rows:
+            with self._noting(f"{manifest}, line {row.line}"):
+                whole = (row.start, row.end) == (-math.inf, math.inf)
+                found = self._cut(track) if whole else [self._part(track, _mark(row, track))]
+                recordings += [replace(one, label=row.label, person=row.person) for one in found]
+        return recordings
+
+    def _part(self, track: Recording, mark: Mark) -> Recording:
+        """Of a sensor's several tracks, another may be the main one in each part."""
+        if track.from_sensor:
             from trajsig_ros.datasets.cutting import sensed_track
 
-            return sensed_track(str(path), self._observations(path), self._settings)
-        first, *more = self._samples(path)
-        if more:
-            raise InputError("it holds several strokes, and a manifest can only cut one track")
-        return first
+            start, end = (mark.start - _MARGIN) * SECOND, (mark.end + _MARGIN) * SECOND
+            near = [one for one in track.observations if start <= one.stamp <= end]
+            track = sensed_track(track.source, near, self._settings)
+        return replace(track, marks=[mark]).strokes()[0]
 
 
 def _mark(row: Listed, track: Recording) -> Mark:

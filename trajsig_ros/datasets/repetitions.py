@@ -23,7 +23,7 @@ _MOST_LISTED = 12
 
 def by_track(recordings: Sequence[Recording]) -> Iterator[list[Recording]]:
     """The strokes that were cut from one track under one label; any other stands alone."""
-    for (track, _), group in groupby(recordings, lambda one: (one.track, one.label)):
+    for (track, _), group in groupby(recordings, lambda one: (one.cut_from, one.label)):
         strokes = list(group)
         yield from [strokes] if track else ([one] for one in strokes)
 
@@ -45,11 +45,11 @@ def repetitions_in(strokes: list[Recording], report: Callable[[str], None]) -> l
         return strokes
     if not clear or moves.sum() > (~moves).sum() + 1:
         raise InputError(
-            f"{strokes[0].track}: gestures cannot be told from moves between them. Choose with "
+            f"{strokes[0].cut_from}: gestures cannot be told from moves between them. Choose with "
             f"`teach --strokes 1,3`, or in a manifest: {_listing(strokes)}"
         )
     numbers = ", ".join(map(str, np.flatnonzero(moves) + 1))
-    report(f"{strokes[0].track}: took strokes {numbers} for moves to the start, not gestures")
+    report(f"{strokes[0].cut_from}: took strokes {numbers} for moves to the start, not gestures")
     return [one for one, is_move in zip(strokes, moves, strict=True) if not is_move]
 
 
@@ -59,6 +59,6 @@ def _stray_from_arc(outline: Array) -> float:
 
 
 def _listing(strokes: Sequence[Recording]) -> str:
-    spans = (one.source.removeprefix(f"{one.track}, ") for one in strokes[:_MOST_LISTED])
+    spans = (one.source.removeprefix(f"{one.cut_from}, ") for one in strokes[:_MOST_LISTED])
     more = f"; ... up to {len(strokes)}" * (len(strokes) > _MOST_LISTED)
     return "; ".join(f"{number} is {span}" for number, span in enumerate(spans, start=1)) + more

@@ -1,15 +1,22 @@
 """From recordings to a library's examples, and back to a table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.recognition.library import Example, Library
 from trajsig_ros.settings.config import Config
 from trajsig_ros.tables.spreadsheets import write_csv
 from trajsig_ros.trajectory.orientation import turned_points, unknown_axes, unmirrored, view_of
-from trajsig_ros.trajectory.recording import Recording
+from trajsig_ros.trajectory.recording import LAB_AXES, Recording
+
+_LAB_ADVICE = (
+    "the file does not say which way its axes point: give --axes y-up (Motive, OpenSim) or z-up "
+    "(Vicon), or a --frame-axes such as right,up,back"
+)
 
 
 def library_axes(library: Library, recordings: Sequence[Recording], axes: str | None) -> str:
@@ -21,16 +28,45 @@ def library_axes(library: Library, recordings: Sequence[Recording], axes: str | 
     return "optical" if all(recording.from_sensor for recording in recordings) else "source"
 
 
-def in_axes(recording: Recording, target: str, axes: str | None, settings: Config) -> Recording:
-    """The recording turned for a library in `target` axes, just as the nodes would turn it."""
+def with_axes(settings: Config, axes: str | None) -> Config:
+    """The settings, with `frame_axes` as `--axes` gives it."""
+    if axes in (None, "source"):
+        return settings
+    return settings.changed(frame_axes=str(axes).replace("-", "_"))
+
+
+def in_axes(
+    recording: Recording,
+    target: str,
+    axes: str | None,
+    settings: Config,
+    report: Callable[[str], None] | None = None,
+) -> Recording:
+    """The recording turned for a library in `target` axes, just as the nodes would turn it.
+
+    A lab's file that leaves its axes open is refused, unless `report` can hear what was assumed.
+    """
     if target == "source" or axes == "source" or not len(recording.points):
         return recording
-    chosen = settings.changed(**({"frame_axes": axes.replace("-", "_")} if axes else {})).axes
-    points = recording.points if recording.from_sensor else unmirrored(recording.points, chosen)
-    view = None if axes else recording.view
-    if view is None:
-        view = view_of(points.mean(axis=(0, 1)), recording.frame, chosen)
-    if view is None and (recording.frame or recording.from_sensor):
+    if recording.from_sensor:
+        if recording.view is None:
+            raise InputError(f"{recording.source}: {unknown_axes(recording.frame)}")
+        return replace(recording, points=turned_points(recording.points, recording.view))
+    chosen = with_axes(settings, axes).axes
+    if chosen.frame_axes == "auto" and recording.axes == LAB_AXES:
+        if report is None:
+            raise InputError(f"{recording.source}: {_LAB_ADVICE}")
+        report(f"taking y to point down, as a camera's does, since {_LAB_ADVICE}")
+    elif chosen.frame_axes == "auto" and (recording.axes or recording.shoulders is not None):
+        chosen = replace(
+            chosen, frame_axes=recording.axes or ("auto" if recording.frame else "optical")
+        )
+    points, across = unmirrored(recording.points, chosen), None
+    if recording.shoulders is not None and points.shape[2] == 3:
+        left, right = np.nan_to_num(unmirrored(recording.shoulders, chosen)).mean(axis=0)
+        across = left - right
+    view = view_of(points.mean(axis=(0, 1)), recording.frame, chosen, across=across)
+    if view is None and recording.frame:
         raise InputError(f"{recording.source}: {unknown_axes(recording.frame)}")
     return replace(recording, points=turned_points(points, view))
 

@@ -28,7 +28,8 @@ def cached_observations(
     path: Path, settings: Config, topics: Sequence[str] = (), report: Report = quietly
 ) -> list[Reading]:
     """As `observations_in`, but at once if nothing that decides the result has changed."""
-    asked = [str(path.resolve()), asdict(settings.tracking), list(topics)]
+    asked: list[object] = [str(path.resolve()), asdict(settings.tracking), list(topics)]
+    asked += [settings.points.point, settings.channels.two_hands]
     name = hashlib.sha256(json.dumps([*asked, wants_wrench(settings)]).encode()).hexdigest()
     entry = library_file(None).path.parent / "tracks" / f"{name[:32]}.json"  # under ROS_HOME
     state = _state_of(path)

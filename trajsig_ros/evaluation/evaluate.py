@@ -112,7 +112,7 @@ def _usable(track: list[Recording], skip: Callable[[str], None]) -> list[Recordi
     try:
         track[0].stroke()
         if track[0].label is None:
-            raise InputError(f"{track[0].track or track[0].source}: it has no label")
+            raise InputError(f"{track[0].cut_from or track[0].source}: it has no label")
         return repetitions_in(track, skip)
     except InputError as error:
         skip(str(error))

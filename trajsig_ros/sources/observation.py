@@ -1,9 +1,6 @@
 """What the tracker, or any other source of positions, tells the rest of the pipeline."""
 
-import math
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from trajsig_ros.trajectory.arrays import Array
 
@@ -45,19 +42,3 @@ class CameraMotion(NamedTuple):
 
 
 Observation = PointObservation | CameraMotion
-
-
-def observation_from(message: Any, stamp: int, marker: int = 0) -> PointObservation:
-    """A PointStamped or PoseStamped as an observation. Trackers write NaN for "lost"."""
-    pose = getattr(message, "pose", None)
-    point = pose.position if pose else message.point
-    frame = message.header.frame_id
-    if not math.isfinite(point.x + point.y + point.z):
-        return PointObservation(stamp, frame, marker, None)
-    position = np.array([point.x, point.y, point.z])
-    if not pose:
-        return PointObservation(stamp, frame, marker, position)
-    turn = pose.orientation
-    return PointObservation(
-        stamp, frame, marker, position, np.array([turn.x, turn.y, turn.z, turn.w])
-    )

@@ -13,7 +13,13 @@ import numpy as np
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.sources.observation import CameraMotion, Observation, PointObservation
-from trajsig_ros.sources.selection import HAND_LANDMARKS, listed, no_such_point, targets_among
+from trajsig_ros.sources.selection import (
+    HAND_LANDMARKS,
+    listed,
+    no_such_point,
+    numbered_names,
+    targets_among,
+)
 from trajsig_ros.sources.stamps import StampClock, stamp_of
 from trajsig_ros.sources.tf_frames import LatestFrames, pose_numbers, rotated
 from trajsig_ros.trajectory.arrays import Array
@@ -24,6 +30,8 @@ TRACKS_TYPE = "trajsig_ros/msg/Tracks"
 CAMERA_MOTION_TYPE = "trajsig_ros/msg/CameraMotion"
 SKELETON_TYPE = "hri_msgs/msg/Skeleton2D"
 TF_TYPE = "tf2_msgs/msg/TFMessage"
+# Most robots publish these of themselves.
+ROBOTS_TYPES = ("geometry_msgs/msg/PoseWithCovarianceStamped", "nav_msgs/msg/Odometry", TF_TYPE)
 # Where a bag or a graph offers several, the earlier type is more likely to be a hand.
 POINT_TYPES = (
     TRACKS_TYPE,
@@ -34,9 +42,7 @@ POINT_TYPES = (
     "geometry_msgs/msg/PoseArray",
     "visualization_msgs/msg/MarkerArray",
     "visualization_msgs/msg/Marker",
-    "geometry_msgs/msg/PoseWithCovarianceStamped",
-    "nav_msgs/msg/Odometry",
-    TF_TYPE,
+    *ROBOTS_TYPES,
 )
 
 # k4abt_joint_id_t. The Azure Kinect's driver numbers a marker 100 * body + joint.
@@ -75,7 +81,12 @@ class PointSource:
         self._frames = LatestFrames(), LatestFrames()  # for each marker
         self._unmatched: dict[str, None] = {}  # the names that were on offer, in order
         self._matched = False
-        self.image_ratio = 0.75  # height over width, by which a Skeleton2D's y is scaled
+        self._image_ratio = 3 / 4
+
+    def set_image_size(self, width: int, height: int) -> None:
+        """A Skeleton2D is in shares of the width and the height, without saying what they are."""
+        if width and height:
+            self._image_ratio = height / width
 
     @property
     def dropped(self) -> int:
@@ -125,8 +136,8 @@ class PointSource:
             unseen = unseen._replace(optical=True)
             seen = self._from_skeleton(message, topic, unseen)
         elif kind == "PoseArray":
-            rows = [pose_numbers(pose) for pose in message.poses]
-            seen = self._selected(_numbered(len(rows)), rows.__getitem__, unseen)
+            rows: list[_Row] = [pose_numbers(pose) for pose in message.poses]
+            seen = self._selected(numbered_names(len(rows)), rows.__getitem__, unseen)
         elif markers:
             names, rows = _marker_points(markers)
             seen = self._selected(names, rows.__getitem__, unseen)
@@ -185,7 +196,7 @@ class PointSource:
             joint = message.skeleton[index]
             if joint.c < _LEAST_VISIBILITY:
                 return math.nan, math.nan
-            return joint.x - 0.5, (joint.y - 0.5) * self.image_ratio
+            return joint.x - 0.5, (joint.y - 0.5) * self._image_ratio
 
         return self._selected(_SKELETON_JOINTS, row_of, unseen, owner=topic)
 
@@ -256,14 +267,6 @@ def _single_point(message: Any) -> _Row:
     if point := getattr(message, "point", None):
         return point.x, point.y, point.z
     return pose_numbers(getattr(message.pose, "pose", message.pose))
-
-
-def _numbered(count: int) -> tuple[str, ...]:
-    """Names for unnamed points. A multiple of 21 is that many hands."""
-    size = len(HAND_LANDMARKS)
-    if count > size and not count % size:
-        return tuple(f"{i // size}:{i % size}" for i in range(count))
-    return tuple(map(str, range(count)))
 
 
 def _shown(message: Any) -> list[Any]:

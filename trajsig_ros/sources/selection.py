@@ -21,6 +21,7 @@ HAND_LANDMARKS = (
     ),
 )
 
+_HAND_BEGINS = ("wrist", *["thumb"] * 4, *["index"] * 4, *["middle"] * 4)
 _SIDES = {"l": "left", "left": "left", "r": "right", "right": "right"}
 _PARTS = {"wrist", "hand", "shoulder", "elbow"}
 _MOST_LISTED = 60  # names in an error: enough for a full-body marker set
@@ -53,6 +54,14 @@ def targets_among(names: tuple[str, ...], point: str, two_hands: bool = False) -
     ]
 
 
+def numbered_names(count: int) -> tuple[str, ...]:
+    """Names for unnamed points. A multiple of 21 is that many hands."""
+    size = len(HAND_LANDMARKS)
+    if count > size and not count % size:
+        return tuple(f"{i // size}:{i % size}" for i in range(count))
+    return tuple(map(str, range(count)))
+
+
 def listed(names: Iterable[str]) -> str:
     names = list(names)
     more = f" and {len(names) - _MOST_LISTED} more" * (len(names) > _MOST_LISTED)
@@ -74,12 +83,20 @@ def _default_targets(names: tuple[str, ...], two_hands: bool) -> list[Target]:
 
 
 def _hands(names: Sequence[str]) -> list[Target]:
-    """Each owner that has all of a hand's landmarks, by name or by number, and nothing else."""
+    """Landmarks in MediaPipe's order, or all of one owner's if they have its names or numbers."""
+    size, lower = len(HAND_LANDMARKS), [name.lower() for name in names]
+    in_order = [
+        Target(names[i], tuple(range(i, i + size)))
+        for i in range(len(names) - size + 1)
+        if all(part in name for part, name in zip(_HAND_BEGINS, lower[i:], strict=False))
+    ]
+    if in_order:
+        return in_order
     owned: dict[str, dict[str, int]] = {}
     for i, name in enumerate(names):
         owner, _, own = name.rpartition(":")
         owned.setdefault(owner, {})[own.lower()] = i
-    numberings = ([str(n + first) for n in range(len(HAND_LANDMARKS))] for first in (0, 1))
+    numberings = ([str(n + first) for n in range(size)] for first in (0, 1))
     orders = [HAND_LANDMARKS, *numberings]
     return [
         Target(owner, tuple(joints[name] for name in order))

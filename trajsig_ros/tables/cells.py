@@ -51,7 +51,8 @@ def numbers_from(
     cells: Sequence[str], lines: Sequence[int], name: str, parse: Callable[[str], float]
 ) -> Array:
     try:
-        return np.fromiter(map(float, cells), float, len(cells))
+        written = (cell or "nan" for cell in cells) if "" in cells else cells
+        return np.fromiter(map(float, written), float, len(cells))
     except ValueError:
         values = np.empty(len(cells))
     for i, cell in enumerate(cells):

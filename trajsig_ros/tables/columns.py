@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +21,11 @@ _TIME_UNITS = {
     "ns": "ns nsec nsecs nanos nanosec nanosecond nanoseconds",
 }
 _TIME_UNIT = {word: unit for unit, words in _TIME_UNITS.items() for word in words.split()}
-_PER_METRE = {"m": 1.0, "cm": 100.0, "mm": 1000.0}
+_PER_METRE = {
+    name: count
+    for short, prefix, count in (("m", "", 1.0), ("cm", "centi", 100.0), ("mm", "milli", 1000.0))
+    for name in (short, *(prefix + word for word in ("meter", "meters", "metre", "metres")))
+}
 _TIME = {"t", "ts", "time", "times", "timestamp", "timestamps", "stamp", "datetime", "elapsed"}
 _AXIS = re.compile(r"(?P<before>p|t|pos)?(?P<axis>[xyz])|axis(?P<number>\d+)")
 _NOT_POSITION = re.compile(
@@ -32,33 +36,47 @@ _WHICH_MARKER = re.compile(r"\d+|left|right|[lr]")
 _ROLES = {
     "label": ("label", "class", "gesture", "sign"),
     "person": ("person", "subject", "user", "participant", "signer"),
-    "marker": ("marker", "hand", "joint"),
+    "point": (
+        *("landmark", "keypoint", "joint", "marker", "bodypart", "body part", "point"),
+        *("lm", "node", "child frame", "field child frame"),
+    ),
+    "owner": ("handedness", "hand", "hand label", "body", "skeleton", "individual"),
 }
 _STROKE_KEYS = {"", "stroke", "trajectory", "trial", "take", "example", "instance", "sample"} | {
     *("rep", "repetition", "recording", "session", "segment", "sequence", "gesture", "file")
 }
+_FRAME_NUMBER = {"frame", "frames", "frame count", "frame counter", "image", "tick"}
 _NUMBERING = {"id", "no", "nr", "num", "number", "index", "idx", "name"}
 
 
-class Clock(NamedTuple):
+class TimeColumn(NamedTuple):
     column: int
     unit: str
     nanoseconds: int | None = None  # the other half of a ROS stamp
 
 
 @dataclass(frozen=True)
-class Layout:
-    """Column numbers by role. Of the `clocks`, the first that runs is used."""
+class ColumnRoles:
+    """Column numbers by what they hold."""
 
-    markers: list[list[int]]
-    per_metre: dict[int, float]
-    clocks: list[Clock]
-    texts: dict[str, int]  # label, person, marker, frame
-    stroke_keys: dict[int, bool]  # and whether the name could also be that of a row counter
+    points: dict[str, list[int]]  # the axes of each point, by its name
+    together: bool = False  # the points are the markers of one gesture, not ones to choose from
+    per_metre: dict[int, float] = field(default_factory=dict)
+    clocks: list[TimeColumn] = field(default_factory=list)  # the first that runs is used
+    frame_number: int | None = None
+    likelihoods: dict[int, int] = field(default_factory=dict)  # by the column of the point's x
+    texts: dict[str, int] = field(default_factory=dict)  # label, person, point, owner and frame
+    stroke_keys: dict[int, bool] = field(default_factory=dict)  # true if it may just count rows
 
     @property
     def coordinates(self) -> list[int]:
-        return [column for marker in self.markers for column in marker]
+        return [column for axes in self.points.values() for column in axes]
+
+
+def units_per_metre(unit: str) -> float:
+    if unit.lower() not in _PER_METRE:
+        raise InputError(f"its unit of length is {unit!r:.40}, not m, cm or mm")
+    return _PER_METRE[unit.lower()]
 
 
 def words_in(name: str) -> list[str]:
@@ -71,9 +89,9 @@ def names_a_position(names: Sequence[str]) -> bool:
     return bool(_positions([words_in(name) for name in names], strict=False))
 
 
-def layout_from(names: Sequence[str]) -> Layout:
+def roles_from(names: Sequence[str]) -> ColumnRoles:
     columns = [words_in(name) for name in names]
-    markers = _markers(_positions(columns, strict=True))
+    points, together = _points(_positions(columns, strict=True))
     subjects = [" ".join(w for w in words if w not in _NUMBERING) for words in columns]
     texts = {}
     for role, known in _ROLES.items():
@@ -90,7 +108,8 @@ def layout_from(names: Sequence[str]) -> Layout:
         if subject in _STROKE_KEYS and columns[i] and i not in texts.values()
     }
     per_metre = {i: _PER_METRE[words[-1]] for i, words in enumerate(columns) if _has_length(words)}
-    return Layout(markers, per_metre, _clocks(columns), texts, keys)
+    number = next((i for i, subject in enumerate(subjects) if subject in _FRAME_NUMBER), None)
+    return ColumnRoles(points, together, per_metre, _clocks(columns), number, {}, texts, keys)
 
 
 def guessed_names(columns: Sequence[Array | None]) -> list[str]:
@@ -152,29 +171,30 @@ def _positions(columns: list[list[str]], strict: bool) -> dict[tuple[str, ...], 
     }
 
 
-def _markers(groups: dict[tuple[str, ...], list[int]]) -> list[list[int]]:
-    """Groups whose names differ only by a number or a side are the markers of one gesture."""
-    kinds: dict[tuple[str, ...], list[list[int]]] = {}
+def _points(groups: dict[tuple[str, ...], list[int]]) -> tuple[dict[str, list[int]], bool]:
+    """Each point's columns, and whether their names differ only by a number or a side."""
+    if not groups:
+        raise InputError(f"no columns are called x and y: {NAME_THEM}")
+    kinds: dict[tuple[str, ...], dict[str, list[int]]] = {}
     for rest in sorted(groups, key=lambda rest: [word.zfill(4) for word in rest]):
         kind = tuple(word for word in rest if not _WHICH_MARKER.fullmatch(word))
-        kinds.setdefault(kind, []).append(groups[rest])
-    if not kinds:
-        raise InputError(f"no columns are called x and y: {NAME_THEM}")
-    if len(kinds) > 1 and () not in kinds:
-        found = ", ".join(" ".join(kind) for kind in kinds)
-        raise InputError(f"it has several positions ({found}): {NAME_THEM}")
-    markers = kinds[min(kinds)]
-    if len(set(map(len, markers))) > 1:
-        raise InputError(f"its markers have different numbers of axes: {NAME_THEM}")
-    return markers
+        which = "_".join(word for word in rest if word not in kind)
+        kinds.setdefault(kind, {})[which or "1"] = groups[rest]
+    together = len(kinds) == 1 or () in kinds  # beside a plain x and y, others are extras
+    points = kinds[min(kinds)] if together else {"_".join(n): axes for n, axes in groups.items()}
+    if len(kinds) == len(groups) == 1:
+        points = {"_".join(rest) or "1": axes for rest, axes in groups.items()}
+    if len(set(map(len, points.values()))) > 1:
+        raise InputError(f"its points have different numbers of axes: {NAME_THEM}")
+    return points, together
 
 
-def _clocks(columns: list[list[str]]) -> list[Clock]:
+def _clocks(columns: list[list[str]]) -> list[TimeColumn]:
     """Stamps come before other times, which in ROS exports say when a message was received."""
     clocks = {}
     for column, words in enumerate(columns):
         if _TIME.intersection(words) or (len(words) == 1 and words[0] in _TIME_UNIT):
-            clocks[column] = Clock(column, _TIME_UNIT.get(words[-1], "auto"))
+            clocks[column] = TimeColumn(column, _TIME_UNIT.get(words[-1], "auto"))
     for clock in list(clocks.values()):
         stem, last = columns[clock.column][:-1], columns[clock.column][-1]
         for other in list(clocks.values()):

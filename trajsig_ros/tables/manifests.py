@@ -1,12 +1,14 @@
 """A manifest says which gesture who made in which part of which recording."""
 
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.tables.cells import numbers_from, time_from
 from trajsig_ros.tables.columns import names_a_position
+from trajsig_ros.tables.exports import EXPORTS
 from trajsig_ros.tables.spreadsheets import unescaped
 from trajsig_ros.tables.text import is_comment, open_table
 
@@ -24,11 +26,17 @@ class Listed(NamedTuple):
     person: str
     start: float
     end: float
+    tracking: tuple[tuple[str, str], ...]  # the settings, and topics, that the file is tracked with
+
+
+def tracking_text(pairs: Iterable[tuple[str, object]]) -> str:
+    """Settings as a manifest's `tracking` column holds them."""
+    return shlex.join(f"{name}={value}" for name, value in pairs)
 
 
 def read_manifest(path: Path, encoding: str) -> list[Listed] | None:
     """None if the file is some other table."""
-    with open_table(path, encoding, _is_header) as table:
+    with open_table(path, encoding, _is_header, EXPORTS) as table:
         if not _is_header(table.header):
             return None
         names = [name.strip().lower() for name in table.header]
@@ -60,5 +68,10 @@ def _listed(line: int, row: dict[str, str], folder: Path) -> Listed:
     )
     if not start < end:
         raise InputError(f"line {line}: the end, {end}, is not after the start, {start}")
+    try:
+        words = [word.partition("=") for word in shlex.split(row.get("tracking", ""))]
+    except ValueError as error:
+        raise InputError(f"line {line}: the tracking settings are unclear ({error})") from error
+    pairs = tuple((name, value) for name, _, value in words)
     path = folder / Path(name).expanduser()
-    return Listed(line, path, row.get("label", ""), row.get("person", ""), start, end)
+    return Listed(line, path, row.get("label", ""), row.get("person", ""), start, end, pairs)

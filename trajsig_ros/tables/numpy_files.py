@@ -10,9 +10,16 @@ import numpy as np
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.reading import ReadingSettings
+from trajsig_ros.sources.selection import HAND_LANDMARKS, numbered_names
 from trajsig_ros.tables.clocks import seconds_from, ticks_evenly
 from trajsig_ros.trajectory.arrays import Array
-from trajsig_ros.trajectory.recording import Mark, Recording, people_in, require_readable_size
+from trajsig_ros.trajectory.recording import (
+    Mark,
+    Recording,
+    people_in,
+    require_few_strokes,
+    require_readable_size,
+)
 from trajsig_ros.trajectory.stroke import MIN_POINTS, mended_times
 
 _ALIASES = {"t": "times", "time": "times", "label": "labels", "people": "subjects"}
@@ -26,7 +33,14 @@ def read_numpy(path: Path, settings: ReadingSettings) -> list[Recording]:
     times = _numbers(arrays, "times").ravel() if "times" in arrays else None
     hands = settings.hands or 2 * (path.stem.endswith("_two_hands") and points.ndim == 2)
     offsets = arrays.get("offsets")
-    if offsets is None and _is_batch(points, hands, arrays.get("labels")):
+    if points.shape[1:] == (len(HAND_LANDMARKS), 3) and not hands:
+        labelled_each = "labels" in arrays and offsets is None and arrays["labels"].size > 1
+        hands = 0 if labelled_each else len(HAND_LANDMARKS)
+    if (
+        offsets is None
+        and "joints" not in arrays
+        and _is_batch(points, hands, arrays.get("labels"))
+    ):
         offsets = np.arange(len(points) + 1) * points.shape[1]
         points = points.reshape(-1, *points.shape[2:])
     if len(arrays) == 1 and points.shape[1:] == (4,) and not hands and ticks_evenly(points[:, 0]):
@@ -35,6 +49,9 @@ def read_numpy(path: Path, settings: ReadingSettings) -> list[Recording]:
     if times is not None and len(times) != len(points):
         raise InputError(f"it has {len(times)} times for {len(points)} points")
     times = None if times is None else seconds_from(times, settings.time_unit)
+    if times is None and settings.rate and "event_label" in arrays:
+        times = np.arange(len(points)) / settings.rate
+    names = tuple(_texts(arrays, "joints", points.shape[1], "points")) if "joints" in arrays else ()
     bounds = _bounds(offsets, len(points))
     labels = _texts(arrays, "labels", len(bounds))
     people = people_in(_texts(arrays, "subjects", len(bounds)), r"_\d+$")
@@ -45,6 +62,8 @@ def read_numpy(path: Path, settings: ReadingSettings) -> list[Recording]:
             None if times is None else times[rows],
             labels[i] or None,
             people[i],
+            names=names or numbered_names(points.shape[1]),
+            together=not names or len(names) <= 2,
         )
         for i, rows in enumerate(bounds)
     ]
@@ -104,16 +123,17 @@ def _by_marker(points: Array, hands: int) -> Array:
 def _bounds(offsets: Array | None, count: int) -> list[slice]:
     if offsets is None:
         return [slice(0, count)]
+    require_few_strokes(offsets.size - 1)
     edges = offsets.tolist() if offsets.ndim == 1 and offsets.dtype.kind in "iu" else []
     if edges[:1] != [0] or edges[-1] != count or edges != sorted(edges):
         raise InputError(f"offsets must be whole numbers that rise from 0 to the {count} points")
     return list(map(slice, edges[:-1], edges[1:]))
 
 
-def _texts(arrays: dict[str, Array], name: str, count: int) -> list[str]:
+def _texts(arrays: dict[str, Array], name: str, count: int, of: str = "strokes") -> list[str]:
     values = arrays[name].ravel().tolist() if name in arrays else [""] * count
     if len(values) != count:
-        raise InputError(f"it has {len(values)} {name} for {count} strokes")
+        raise InputError(f"it has {len(values)} {name} for {count} {of}")
     return [v.decode(errors="replace") if isinstance(v, bytes) else str(v) for v in values]
 
 

@@ -5,13 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from trajsig_ros.errors import InputError
 from trajsig_ros.settings.reading import ReadingSettings
+from trajsig_ros.tables.frames import frames_in
 from trajsig_ros.tables.samples import Samples, read_samples
 from trajsig_ros.trajectory.arrays import Array
-from trajsig_ros.trajectory.recording import Mark, Recording
-
-MAX_STROKES = 1_000_000
+from trajsig_ros.trajectory.recording import Mark, Recording, require_few_strokes
 
 _BREAK = 1.0  # seconds without a row that part two unnumbered strokes of one label
 
@@ -25,7 +23,9 @@ def read_table(path: Path, settings: ReadingSettings) -> list[Recording]:
             labels = _filled_down(labels, samples.stroke_keys)
         elif samples.times is not None:
             return [_stream(path, samples, rows) for rows in _groups(samples, keys, numbered=True)]
-    return [_recording(path, samples, rows) for rows in _groups(samples, [*keys, labels], numbered)]
+    groups = _groups(samples, [*keys, labels], numbered)
+    require_few_strokes(len(groups))
+    return [_recording(path, samples, rows) for rows in groups]
 
 
 def _filled_down(labels: Array, stroke_keys: list[Array]) -> Array:
@@ -59,10 +59,7 @@ def _runs(keys: list[Array], count: int) -> list[Array]:
     changes = np.zeros(count - 1, dtype=bool)
     for key in keys:
         changes |= key[1:] != key[:-1]
-    if np.count_nonzero(changes) > MAX_STROKES:
-        raise InputError(
-            f"its label, person or stroke changes over {MAX_STROKES:,} times: split it"
-        )
+    require_few_strokes(int(changes.sum()) + 1)
     return np.split(np.arange(count), np.flatnonzero(changes) + 1)
 
 
@@ -86,27 +83,22 @@ def _newest_first(times: Array) -> bool:
 def _recording(path: Path, samples: Samples, rows: Array) -> Recording:
     whole = len(rows) == len(samples.lines)
     source = str(path) if whole else f"{path}:{samples.lines[rows[0]]}"
-    if samples.times is not None and _newest_first(samples.times[rows]):
-        rows = rows[::-1]
-    points = samples.points[rows]
-    if "marker" in samples.texts:
-        markers = samples.texts["marker"][rows]
-        each = [rows[markers == marker] for marker in sorted(set(markers))]
-        if len(set(map(len, each))) > 1:
-            raise InputError(
-                f"the markers of the stroke at line {samples.lines[rows[0]]} differ in their "
-                "rows: give each marker its own columns, as in t,x,y,z,x2,y2,z2"
-            )
-        points, rows = np.concatenate([samples.points[one] for one in each], axis=1), each[0]
+    frames = frames_in(samples, rows)
+    times = None if samples.times is None else samples.times[frames.rows]
     text = {role: next(filter(None, cells[rows]), "") for role, cells in samples.texts.items()}
-    return Recording(
+    recording = Recording(
         source,
-        points,
-        None if samples.times is None else samples.times[rows],
+        frames.points,
+        times,
         text.get("label") or None,
         text.get("person", ""),
         text.get("frame", ""),
+        names=frames.names,
+        together=frames.together,
+        axes=samples.axes,
     )
+    backwards = times is not None and _newest_first(times)
+    return recording.part(np.arange(len(frames.rows))[::-1]) if backwards else recording
 
 
 def _stream(path: Path, samples: Samples, rows: Array) -> Recording:

@@ -17,8 +17,9 @@ MAX_ROWS = 10_000_000
 _SEPARATORS = ",;\t|"
 _SPACES = " "
 _HEAD_LINES = 100  # how far down the header may be
-_LONGEST_LINE = 100_000
+_LONGEST_LINE = 100_000  # characters; a longer one shows a binary file
 _COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|%|//|```)")  # not a spreadsheet's #REF!
+_MARKUP = re.compile(r'\s*(?:(<[?!]|<\w+.*>\s*<)|\{\s*"|\[\s*[\[{])')
 _TWO_NUMBERS = re.compile(r"\s*-?[\d.]+(e[-+]?\d+)?[,;|\t] *-?[\d.]")
 
 Row = tuple[int, list[str]]  # a line number, and the cells
@@ -31,12 +32,17 @@ class Table:
     separator: str
     header: list[str]
     rows: Iterator[Row]
+    signature: re.Pattern[str] | None = None  # the one that matched; `rows` then start at the top
 
 
 @contextmanager
 def open_table(
-    path: Path, encoding: str, is_header: Callable[[Sequence[str]], bool]
+    path: Path,
+    encoding: str,
+    is_header: Callable[[Sequence[str]], bool],
+    signatures: Iterable[re.Pattern[str]] = (),
 ) -> Iterator[Table]:
+    """`signatures` tell programs' exports by their first lines, and capture the separator."""
     _require_readable(path)
     try:
         file = path.open(encoding=encoding, newline="")
@@ -48,6 +54,13 @@ def open_table(
             head = list(islice(lines, _HEAD_LINES))
             if any(len(line) == _LONGEST_LINE or "\0" in line for line in head):
                 raise UnicodeError
+            top = "\n".join(head)
+            if markup := _MARKUP.match(top):
+                name = "XML or HTML" if markup[1] else "JSON"
+                raise InputError(f"it is {name}, a format that is not read: save it as CSV")
+            if found := next(filter(None, (one.search(top) for one in signatures)), None):
+                yield Table(found[1], [], _rows(chain(head, file), found[1]), found.re)
+                return
             separator, skipped, header = _header(head, is_header) or _first_numbers(head)
             yield Table(separator, header, _rows(chain(head[skipped:], file), separator, skipped))
         except UnicodeError as error:

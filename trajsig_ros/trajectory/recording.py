@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
 MAX_FILE_BYTES = 1_000_000_000  # for tables and arrays, which are read into memory
+MAX_STROKES = 1_000_000  # in one file
+LAB_AXES = "lab"  # those of a motion-capture file that does not say which of them points up
 
 _ROUNDING = 6e-4  # seconds, so that times written to the millisecond keep their own samples
 
@@ -26,26 +28,34 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """Samples as a file had them: (n, markers, dimension) points, and seconds on its own clock.
+    """A stroke, or with `marks` a labelled stream: (n, markers, dimension) points, and seconds."""
 
-    With `marks` it is a labelled stream, otherwise one stroke. `from_sensor` says that it comes
-    from a bag or a video. A stroke that was cut at pauses names its `track`, and `cut_start` and
-    `cut_end` say that the track began or ended in motion.
-    """
-
-    source: str
+    source: str  # where it is from, for the user
     points: Array
-    times: Array | None = None
+    times: Array | None = None  # on the file's own clock
     label: str | None = None
     person: str = ""
     frame: str = ""
+    marks: list[Mark] = field(default_factory=list)
+    spoiled: list[Mark] = field(default_factory=list)  # attempts that count neither way
+    # Until the `point` setting has been applied: each point's name, and whether all of them make
+    # one gesture when it names none.
+    names: tuple[str, ...] = ()
+    together: bool = False
+    shoulders: Array | None = None  # (n, 2, dimension): left and right, where a body is given
+    axes: str = ""  # a value of `frame_axes`, if the file states one; or LAB_AXES
+    # For a bag or a video: all that was observed, and the buffer's rotation to the gesture frame.
     from_sensor: bool = False
-    track: str = ""
+    observations: Sequence[Any] = ()
+    view: Array | None = None
+    # For a stroke that was cut at pauses: its file, and whether that began or ended in motion.
+    cut_from: str = ""
     cut_start: bool = False
     cut_end: bool = False
-    view: Array | None = None  # into the gesture frame, as the buffer found it for a sensor
-    marks: list[Mark] = field(default_factory=list)
-    spoiled: list[Mark] = field(default_factory=list)
+
+    @property
+    def is_hand(self) -> bool:
+        return self.points.shape[1:] == (21, 3)
 
     def stroke(self) -> Stroke:
         try:
@@ -56,7 +66,8 @@ class Recording:
     def part(self, rows: Array) -> "Recording":
         """The samples that `rows` index."""
         times = None if self.times is None else self.times[rows]
-        return replace(self, points=self.points[rows], times=times)
+        shoulders = None if self.shoulders is None else self.shoulders[rows]
+        return replace(self, points=self.points[rows], times=times, shoulders=shoulders)
 
     def between(self, start: float, end: float) -> "Recording":
         if self.times is None:
@@ -72,6 +83,7 @@ class Recording:
                 label=label,
                 marks=[],
                 spoiled=[],
+                observations=(),
             )
             for label, start, end in self.marks
         ] or [self]
@@ -87,6 +99,11 @@ class Recording:
 def require_readable_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise InputError(f"it holds more than {MAX_FILE_BYTES / 1e9:g} GB: split it")
+
+
+def require_few_strokes(count: int) -> None:
+    if count > MAX_STROKES:
+        raise InputError(f"it holds more than {MAX_STROKES:,} strokes: split it")
 
 
 def people_in(sessions: Sequence[str], numbering: str) -> list[str]:

@@ -7,13 +7,15 @@ from typing import Any
 from diagnostic_msgs.msg import DiagnosticStatus
 from rclpy.node import Node
 
+from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.health import Health
 from trajsig_ros.nodes.support.running import Session
 from trajsig_ros.nodes.support.subscriptions import best_offer, type_named
-from trajsig_ros.sources.topics import IMAGE_TYPES, INFO_TYPE, POINT_TYPES
+from trajsig_ros.sources.points import POINT_TYPES, ROBOTS_TYPES
+from trajsig_ros.sources.topics import IMAGE_TYPES, INFO_TYPE
 
 _DISCOVERY, _SLOW_DISCOVERY = 2.0, 6.0  # seconds; the second is spent only while nothing is found
-_SENSOR_TYPES = {*IMAGE_TYPES, *POINT_TYPES}
+_SENSOR_TYPES = {*IMAGE_TYPES, *POINT_TYPES} - {*ROBOTS_TYPES}
 _MOST_MESSAGES = 400  # bounds the memory that large images take
 
 
@@ -44,7 +46,12 @@ class Survey(Node):
     def capture(self, topics: Collection[str], seconds: float) -> None:
         for topic in topics:
             kind = self.topics[topic]
-            if offer := best_offer(self, [(topic, type_named(kind))], latched=kind == INFO_TYPE):
+            latched = kind == INFO_TYPE or topic.endswith("tf_static")
+            try:
+                choice = topic, type_named(kind)
+            except ImportError as error:
+                raise InputError(f"{topic} is a {kind}, which this ROS does not have") from error
+            if offer := best_offer(self, [choice], latched):
                 qos = offer.qos(depth=30)
                 self.create_subscription(
                     offer.type, topic, functools.partial(self._keep, topic), qos

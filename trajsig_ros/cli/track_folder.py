@@ -12,13 +12,15 @@ from typing import NamedTuple
 
 import cv2
 
-from trajsig_ros.bags.reading import is_bag
-from trajsig_ros.camera.video import is_video
 from trajsig_ros.datasets.cutting import sensed_strokes
+from trajsig_ros.datasets.folders import files_under, is_sensed, person_and_label
 from trajsig_ros.datasets.repetitions import repetitions_in
 from trajsig_ros.datasets.tracks import cached_observations, track_table
 from trajsig_ros.errors import InputError
+from trajsig_ros.settings.buffer import AxesSettings, ChannelSettings
 from trajsig_ros.settings.config import Config
+from trajsig_ros.settings.topics import PointSettings
+from trajsig_ros.settings.tracking import TrackingSettings
 from trajsig_ros.tables import manifests
 from trajsig_ros.tables.spreadsheets import write_csv
 
@@ -45,19 +47,8 @@ class Outcome(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def is_recording(path: Path) -> bool:
-    return is_video(path) or is_bag(path) or (path / "metadata.yaml").is_file()
-
-
-def recordings_under(folder: Path, seen: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    seen |= {folder.resolve()}  # links may lead in a circle
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.name == "metadata.yaml" or path.resolve() in seen:
-            continue
-        if is_recording(path):
-            yield path
-        elif path.is_dir():
-            yield from recordings_under(path, seen)
+def recordings_under(folder: Path) -> list[Path]:
+    return list(filter(is_sensed, files_under(folder)))
 
 
 def tracked_all(
@@ -80,21 +71,26 @@ def tracked_all(
         pool.shutdown(cancel_futures=True)
 
 
-def write_manifest(outcomes: Sequence[Outcome], root: Path, output: Path) -> Path:
+def write_manifest(
+    outcomes: Sequence[Outcome], root: Path, output: Path, settings: Config, topics: Sequence[str]
+) -> Path:
     """One row a stroke, labelled by the path [person/]label/bag. An edited manifest is spared."""
+    chosen = settings.chosen((TrackingSettings, PointSettings, ChannelSettings, AxesSettings))
+    tracking = manifests.tracking_text([*chosen.items(), *(("topic", name) for name in topics)])
     rows: list[tuple[object, ...]] = []
     for outcome in sorted(outcomes):
-        person, label = ("", "", *outcome.path.relative_to(root).parts[:-1])[-2:]
+        person, label = person_and_label(outcome.path, root)
         bag = os.path.relpath(outcome.path.resolve(), output.resolve())
         rows += [
-            (bag, label if s.is_gesture else "", person, s.start, s.end) for s in outcome.spans
+            (bag, label if s.is_gesture else "", person, s.start, s.end, tracking)
+            for s in outcome.spans
         ]
     manifest, fingerprint = output / manifests.FILE_NAME, output / _FINGERPRINT
     edited = manifest.exists() and (
         not fingerprint.exists() or fingerprint.read_bytes() != _digest(manifest)
     )
     target = output / _DRAFT if edited else manifest
-    write_csv(target, ("bag", "label", "person", "start", "end"), rows)
+    write_csv(target, ("bag", "label", "person", "start", "end", "tracking"), rows)
     if not edited:
         fingerprint.write_bytes(_digest(manifest))
     return target
