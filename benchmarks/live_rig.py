@@ -12,7 +12,7 @@ from trajsig_ros.nodes.support.environment import carry_large_images, keep_to_th
 from trajsig_ros.nodes.support.running import ros_session
 from trajsig_ros.nodes.support.subscriptions import type_named
 from trajsig_ros.settings.config import Config
-from trajsig_ros.settings.groups import NODES, TRACKERS
+from trajsig_ros.settings.groups import NODES, REQUIRED_NODES
 from trajsig_ros.settings.topics import topic_settings
 
 sys.path.append(str(Path(__file__).parents[1] / "test"))
@@ -37,7 +37,7 @@ def start_processes(robot, scene, **values):
         sensors = topics_of(scene)
         values |= topic_settings(scene.source, sensors.streams, (), robot.namespace)
     values = Config.of({"library": "starter"} | values).completed()
-    names = [name for name in NODES if name not in TRACKERS or (scene and name == "marker_tracker")]
+    names = [*REQUIRED_NODES, *["marker_tracker"] * bool(scene)]
     processes = {name: robot.spawn_node(name, **values.chosen(NODES[name])) for name in names}
     robot.await_nodes(*names)
     return processes

@@ -7,6 +7,8 @@ from launch_ros.actions import Node
 
 from trajsig_ros.bags.reading import Bag
 from trajsig_ros.datasets.observations import sensors_in
+from trajsig_ros.errors import InputError
+from trajsig_ros.nodes.support.compose import NEVER_IN_REPLAY
 from trajsig_ros.nodes.support.launching import description, nodes
 from trajsig_ros.settings.topics import REPLAY_NAMESPACE, topic_settings
 
@@ -15,6 +17,8 @@ LAST_STROKE = 3.0  # seconds that they get to finish, after the bag ends
 
 
 def player_and_nodes(arguments, config):
+    if config.commander.actions:
+        raise InputError(NEVER_IN_REPLAY)
     path, namespace = Path(arguments["bag"]).expanduser().resolve(), arguments["namespace"]
     with Bag(path) as bag:
         sensors = sensors_in(bag, config, list(filter(None, arguments["topics"].split(","))))
@@ -47,6 +51,6 @@ def generate_launch_description():
         DeclareLaunchArgument("topics", default_value="", description="Sensor topics, by commas."),
         DeclareLaunchArgument("rate", default_value="1", description="Times real time."),
         DeclareLaunchArgument("loop", default_value="false", description="Start again at the end."),
-        actions=player_and_nodes,
+        processes=player_and_nodes,
         namespace=REPLAY_NAMESPACE,
     )

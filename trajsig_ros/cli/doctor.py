@@ -11,7 +11,7 @@ from trajsig_ros.cli.ros import positive, require_ros
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.buffer import AxesSettings, ChannelSettings
 from trajsig_ros.settings.config import Config
-from trajsig_ros.settings.groups import NODES, TRACKERS
+from trajsig_ros.settings.groups import REQUIRED_NODES
 from trajsig_ros.settings.topics import PointSettings, topic_settings
 from trajsig_ros.settings.tracking import POINTS, TrackingSettings
 
@@ -113,5 +113,5 @@ def _add_nodes(states: dict[str, tuple[bool, str]], checkup: "Checkup") -> None:
     for name, (well, text) in sorted(states.items()):
         (checkup.found if well else checkup.wrong).append(f"{name}: {text}")
     for namespace in sorted({name.rpartition("/")[0] for name in states}):
-        needed = (f"{namespace}/{node}" for node in NODES if node not in TRACKERS)
+        needed = (f"{namespace}/{node}" for node in REQUIRED_NODES)
         checkup.wrong += [f"{name} is not running" for name in needed if name not in states]

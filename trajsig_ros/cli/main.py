@@ -24,17 +24,29 @@ class Command(NamedTuple):
 # Each is a module of this package, with add_arguments(parser) and run(args) -> exit status.
 COMMANDS = {
     "demo": Command(
-        "recognise gestures from a rendered camera, to see that the install works",
+        "drive a simulated base by rendered gestures, to see that the install works",
         ["trajsig demo"],
     ),
     "run": Command(
-        "recognise gestures live, with all the nodes in one process",
+        "recognise gestures live, and act on them",
         [
-            "trajsig run --config realsense --marker yellow --library starter",
+            "trajsig run --video 0 --marker hand --library starter --web",
+            "trajsig run --config realsense --library starter --actions base.yaml",
             "trajsig run --source points --position-topic /mocap/hand",
         ],
-        "--library --marker --config --image-topic --position-topic --sensitivity --wake-gesture",
+        "--library --marker --video --config --position-topic --actions --web --wake-gesture",
     ),
+    "watch": Command("show a run's state, gestures and refusals", ["trajsig watch"]),
+    "mute": Command("let only a stop fire, or undo that", ["trajsig mute", "trajsig mute --off"]),
+    "labels": Command(
+        "show or set which gestures may fire now",
+        ["trajsig labels swipe_left swipe_right", "trajsig labels --all"],
+    ),
+    "correct": Command(
+        "say what the last result should have been, so that the library learns",
+        ["trajsig correct swipe_left", "trajsig correct --none", "trajsig correct --undo"],
+    ),
+    "record": Command("save a run, to replay it", ["trajsig record take.mcap"]),
     "doctor": Command(
         "check the live topics or a bag, and say what to run",
         ["trajsig doctor --marker green", "trajsig doctor take.mcap"],

@@ -18,6 +18,7 @@ from trajsig_ros.settings.gate import GateSettings, ModeSettings
 from trajsig_ros.settings.nodes import CameraTopicSettings, LibrarySettings, PointTopicSettings
 from trajsig_ros.settings.reading import ReadingSettings
 from trajsig_ros.settings.recognition import RecognitionSettings
+from trajsig_ros.settings.robot import CommanderSettings, VideoSettings, WebSettings
 from trajsig_ros.settings.spotting import SpottingSettings
 from trajsig_ros.settings.topics import PointSettings
 from trajsig_ros.settings.tracking import TrackingSettings
@@ -44,6 +45,9 @@ class Config:
     route: ModeSettings = field(default_factory=ModeSettings)
     gate: GateSettings = field(default_factory=GateSettings)
     library: LibrarySettings = field(default_factory=LibrarySettings)
+    commander: CommanderSettings = field(default_factory=CommanderSettings)
+    video: VideoSettings = field(default_factory=VideoSettings)
+    web: WebSettings = field(default_factory=WebSettings)
     reading: ReadingSettings = field(default_factory=ReadingSettings)
     evaluation: EvaluationSettings = field(default_factory=EvaluationSettings)
 

@@ -16,6 +16,7 @@ from trajsig_ros.settings.nodes import (
     PointTopicSettings,
 )
 from trajsig_ros.settings.recognition import RecognitionSettings
+from trajsig_ros.settings.robot import CommanderSettings, VideoSettings, WebSettings
 from trajsig_ros.settings.spotting import SpottingSettings
 from trajsig_ros.settings.topics import PointSettings
 from trajsig_ros.settings.tracking import TrackingSettings
@@ -33,11 +34,15 @@ RECOGNIZER: Groups = (CleaningSettings, DescriptionSettings, RecognitionSettings
 DECISION: Groups = (SpottingSettings, ModeSettings, GateSettings)
 
 TRACKERS = ("marker_tracker", "hand_tracker")  # at most one of them runs
+REQUIRED_NODES = ("recognizer", "descriptor", "trajectory_buffer")
 NODES: dict[str, Groups] = {
     **dict.fromkeys(TRACKERS, (TrackingSettings, CameraTopicSettings)),
     "trajectory_buffer": (*BUFFER, PointTopicSettings, TransformSettings),
     "descriptor": (DescriptionSettings, CleaningSettings, AxesSettings),
     "recognizer": (LibrarySettings, *RECOGNIZER, *DECISION, AxesSettings),
+    "commander": (CommanderSettings, LibrarySettings, VideoSettings),
+    "video_camera": (VideoSettings, CommanderSettings),
+    "web_page": (WebSettings, LibrarySettings),
 }
 
 # All that applies without ROS, and all that the nodes have.

@@ -1,5 +1,6 @@
 """Publish recorded or rendered sensor messages at their own pace."""
 
+import math
 import time
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -7,6 +8,7 @@ from rclpy.duration import Duration
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
+from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.health import Health
 from trajsig_ros.nodes.support.messages import STREAM_DEPTH
 from trajsig_ros.nodes.support.running import Session
@@ -17,13 +19,19 @@ from trajsig_ros.sources.topics import IMAGE_TYPES, INFO_TYPE
 
 _IMAGE_DEPTH = 30
 _CONNECTING = 5.0  # seconds; a subscriber with an incompatible quality of service never connects
+_CHECK_PERIOD = 0.1  # seconds between looks for a commander; no gesture is as short
 _LONGEST_WAIT = 3.0  # seconds; a longer silence in a recording is cut short
 
 
 class Player(Node):
-    """`topics` maps each recorded name to its type; each is published under `namespace`."""
+    """`topics` maps each recorded name to its type; each is published under `namespace`.
 
-    def __init__(self, session: Session, topics: Mapping[str, str], namespace: str) -> None:
+    Unless it `may_command`, it refuses to play to nodes whose gestures a commander acts on.
+    """
+
+    def __init__(
+        self, session: Session, topics: Mapping[str, str], namespace: str, may_command: bool = False
+    ) -> None:
         super().__init__("player", namespace=namespace)
         self._session = session
         self.outputs = {
@@ -33,6 +41,7 @@ class Player(Node):
             for topic, kind in topics.items()
         }
         self._due = 0.0
+        self._next_check = math.inf if may_command else 0.0
         self._previous: int | None = None
         session.add(self)
 
@@ -59,11 +68,24 @@ class Player(Node):
             # After a stall it carries on from now, where a burst would overflow the queues.
             self._due = max(self._due + min(step / speed, _LONGEST_WAIT), time.monotonic() - 0.05)
             self._session.spin(seconds=self._due - time.monotonic())
+            if time.monotonic() > self._next_check:
+                self._refuse_commanders()
             self.outputs[topic].publish(data)
 
     def finish(self) -> None:
         for publisher in self.outputs.values():
             publisher.wait_for_all_acked(Duration(seconds=1))
+
+    def _refuse_commanders(self) -> None:
+        self._next_check = time.monotonic() + _CHECK_PERIOD
+        nodes = self.get_node_names_and_namespaces()
+        for output in self.outputs.values():
+            for listener in self.get_subscriptions_info_by_topic(output.topic_name):
+                if ("commander", listener.node_namespace) in nodes:
+                    raise InputError(
+                        f"{output.topic_name} leads to the commander in {listener.node_namespace}, "
+                        "and a replay never commands a robot: play it in another --namespace"
+                    )
 
 
 def _qos_for(kind: str) -> QoSProfile:

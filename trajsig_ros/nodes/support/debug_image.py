@@ -9,8 +9,18 @@ from std_msgs.msg import Header
 from trajsig_ros import msg
 from trajsig_ros.camera.sensor import CameraSensor
 from trajsig_ros.nodes.support.stage import StageNode
+from trajsig_ros.trajectory.arrays import Array
 
 _PERIOD = 1 / 15  # seconds; drawing every frame would cost more than tracking it
+
+
+def image_message(pixels: Array, header: Header) -> Image:
+    """From BGR pixels. rclpy takes an array.array as it is, but copies other data byte by byte."""
+    height, width, _ = pixels.shape
+    data = array.array("B", pixels.tobytes())
+    return Image(
+        header=header, height=height, width=width, encoding="bgr8", step=3 * width, data=data
+    )
 
 
 class DebugImage:
@@ -25,19 +35,7 @@ class DebugImage:
         if self._gestures is None or time.monotonic() - self._shown_at < _PERIOD:
             return
         self._shown_at = time.monotonic()
-        pixels = self._sensor.debug_image(self._label)
-        height, width, _ = pixels.shape
-        data = array.array("B", pixels.tobytes())
-        self._publisher.publish(
-            Image(
-                header=header,
-                height=height,
-                width=width,
-                encoding="bgr8",
-                step=3 * width,
-                data=data,
-            )
-        )
+        self._publisher.publish(image_message(self._sensor.debug_image(self._label), header))
 
     def _follow_gestures(self) -> None:
         watched = self._publisher.get_subscription_count() > 0

@@ -1,21 +1,34 @@
 """What the launch files share. Every setting is a launch argument."""
 
+import contextlib
+import uuid
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch_ros.actions import Node
-from launch_ros.parameter_descriptions import ParameterValue
 
 from launch import LaunchContext, LaunchDescription
-from trajsig_ros.nodes.support.parameters import ros_value
+from trajsig_ros.camera.video import video_frames
+from trajsig_ros.datasets.libraries import open_library
+from trajsig_ros.errors import InputError
+from trajsig_ros.nodes.support.compose import (
+    checked_actions,
+    node_names,
+    parameter_arguments,
+    run_config,
+)
+from trajsig_ros.nodes.support.saved_state import RUN_VARIABLE
+from trajsig_ros.pipeline.model import check_labels
+from trajsig_ros.recognition.library import Library
 from trajsig_ros.settings.config import Config
-from trajsig_ros.settings.fields import Value, declared_in
-from trajsig_ros.settings.groups import LIVE, NODES, TRACKERS
+from trajsig_ros.settings.fields import declared_in
+from trajsig_ros.settings.groups import LIVE
 from trajsig_ros.settings.presets import read_preset
 from trajsig_ros.settings.topics import NAMESPACE
 
-Actions = Callable[[Mapping[str, str], Config], list[Any]]
+Processes = Callable[[Mapping[str, str], Config], list[Any]]
 
 _SETTINGS = declared_in(LIVE)
 _UNSET = "unset"  # an empty argument is a value: `marker2:=""` turns a preset's off
@@ -23,27 +36,42 @@ _UNSET = "unset"  # an empty argument is a value: `marker2:=""` turns a preset's
 
 def nodes(arguments: Mapping[str, str], config: Config) -> list[Any]:
     """One process a node, each started again if it should end."""
-    config = config.completed()
-    common = {"use_sim_time": arguments["use_sim_time"].lower() == "true"}
+    config = run_config(config)
+    _check(config, arguments["namespace"])
+    run = {RUN_VARIABLE: uuid.uuid4().hex}
     return [
         Node(
             package="trajsig_ros",
             executable=name,
             namespace=arguments["namespace"],
-            parameters=[common | {k: _parameter(v) for k, v in config.chosen(groups).items()}],
+            parameters=[{"use_sim_time": arguments["use_sim_time"].lower() == "true"}],
+            # launch_ros writes `parameters` to a file in which y and n are not quoted.
+            ros_arguments=parameter_arguments(config, name),
+            additional_env=run,
             output="screen",
-            respawn=True,
+            # A file that played again would give its commands again.
+            respawn=not (name == "video_camera" and config.video.plays_file),
             respawn_delay=1.0,
         )
-        for name, groups in NODES.items()
-        if name not in TRACKERS or name == config.tracking.node
+        for name in node_names(config)
     ]
+
+
+def _check(config: Config, namespace: str) -> None:
+    """A node that refused its settings would be started again for ever; this ends the launch."""
+    checked_actions(config, namespace)
+    if config.video.plays_file:
+        next(video_frames(Path(config.video.video).expanduser()))
+    library = Library()
+    with contextlib.suppress(InputError):  # the recognizer waits for a library to be taught
+        library = open_library(config.library.library)
+    check_labels(config.gate, library)
 
 
 def description(
     camera: str,
     *arguments: DeclareLaunchArgument,
-    actions: Actions = nodes,
+    processes: Processes = nodes,
     namespace: str = NAMESPACE,
 ) -> LaunchDescription:
     """Settings come from the `camera` preset, then the `config` file, then the arguments."""
@@ -54,7 +82,7 @@ def description(
         for preset in filter(None, (given["camera"], given["config"])):
             values |= read_preset(preset)
         values |= {name: given[name] for name in _SETTINGS if given[name] != _UNSET}
-        return actions(given, Config.of({n: values[n] for n in _SETTINGS if n in values}))
+        return processes(given, Config.of({n: values[n] for n in _SETTINGS if n in values}))
 
     common = {
         "camera": (camera, "A preset from config/, such as realsense, zed or webcam."),
@@ -68,8 +96,3 @@ def description(
         for name, (default, text) in common.items()
     ]
     return LaunchDescription([*arguments, *declared, OpaqueFunction(function=start)])
-
-
-def _parameter(value: Value) -> Any:
-    """launch_ros would read plain text as YAML, and turn the label 7 into a number."""
-    return ParameterValue(ros_value(value))

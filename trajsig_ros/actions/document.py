@@ -1,0 +1,136 @@
+"""A YAML file whose values know their line, and stay text until a type is asked of them.
+
+YAML's own typing would turn the label `no` into a boolean and the label `010` into the number 8.
+"""
+
+import difflib
+import math
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+import yaml
+
+from trajsig_ros.errors import InputError
+
+_LARGEST_FILE = 1_000_000  # bytes; a thousand actions take a tenth of it
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_MERGE = "tag:yaml.org,2002:merge"
+_NULL = "tag:yaml.org,2002:null"
+
+
+class Entry(NamedTuple):
+    key: "Value"
+    value: "Value"
+
+
+class Value(NamedTuple):
+    """One node of the file. `name` is how errors speak of it, such as `message.linear.x`."""
+
+    node: yaml.Node
+    path: Path
+    name: str
+
+    def error(self, text: str) -> InputError:
+        return InputError(f"{self.path}, line {self.node.start_mark.line + 1}: {text}")
+
+    def wrong(self, expected: str) -> InputError:
+        found = repr(self.node.value[:60]) if self._is_scalar() else f"a {self.node.id}"
+        return self.error(f"{self.name} must be {expected}, not {found}")
+
+    def text(self) -> str:
+        if not self._is_scalar():
+            raise self.wrong("text")
+        return str(self.node.value)
+
+    def boolean(self) -> bool:
+        if not self._is_scalar() or self.text().lower() not in _TRUTH:
+            raise self.wrong("true or false")
+        return _TRUTH[self.text().lower()]
+
+    def number(self, low: float = -math.inf, high: float = math.inf) -> float:
+        try:
+            number = float(self.text())
+        except ValueError:
+            number = math.nan
+        if not math.isfinite(number):
+            raise self.wrong("a number such as 0.5")
+        if not low <= number <= high:
+            raise self.wrong(f"between {low:g} and {high:g}")
+        return number
+
+    def integer(self, low: int, high: int) -> int:
+        """Decimal or hexadecimal. A leading zero is refused: YAML versions disagree on it."""
+        try:
+            if low <= (integer := int(self.text(), 0)) <= high:
+                return integer
+        except ValueError:
+            pass
+        raise self.wrong(f"a whole number from {low} to {high}")
+
+    def items(self) -> list["Value"]:
+        if not isinstance(self.node, yaml.SequenceNode):
+            raise self.wrong("a list")
+        return [Value(n, self.path, f"{self.name}[{i}]") for i, n in enumerate(self.node.value)]
+
+    def entries(self, prefix: str = "") -> dict[str, Entry]:
+        """A mapping with its `<<` merges applied. Its values are named `prefix` and the key."""
+        if self.node.tag == _NULL:
+            return {}
+        if not isinstance(self.node, yaml.MappingNode):
+            raise self.wrong("a mapping such as {name: value}, with a space after the colon")
+        merged: dict[str, Entry] = {}
+        own: dict[str, Entry] = {}
+        for key_node, node in self.node.value:
+            key = Value(key_node, self.path, "a name")
+            value = Value(node, self.path, prefix + key.text())
+            if key_node.tag == _MERGE:
+                for source in value.items() if isinstance(node, yaml.SequenceNode) else [value]:
+                    if (
+                        source.node.end_mark.index
+                        > key_node.start_mark.index
+                        >= (source.node.start_mark.index)
+                    ):
+                        raise key.error("a mapping cannot be merged into itself")
+                    merged = source.entries(prefix) | merged
+            elif key.text() in own:
+                first = own[key.text()].key.node.start_mark.line + 1
+                raise key.error(f"{key.text()!r} was already given on line {first}")
+            else:
+                own[key.text()] = Entry(key, value)
+        return merged | own
+
+    def _is_scalar(self) -> bool:
+        return isinstance(self.node, yaml.ScalarNode)
+
+
+def read_document(path: Path) -> Value | None:
+    """The file's top value, or None if it has none."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_FILE + 1)
+        if len(data) > _LARGEST_FILE:
+            raise InputError(f"{path} is larger than {_LARGEST_FILE:,} bytes")
+        node = yaml.compose(data, yaml.SafeLoader)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    except yaml.MarkedYAMLError as error:
+        mark, start = error.problem_mark, error.context_mark
+        context = f" ({error.context} on line {start.line + 1})" if start else ""
+        line = mark.line + 1 if mark else 1
+        raise InputError(f"{path}, line {line}: not YAML: {error.problem}{context}") from error
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not UTF-8 text: {str(error).splitlines()[0]}") from error
+    except RecursionError as error:
+        raise InputError(f"{path} is nested too deeply") from error
+    return Value(node, path, "the file") if node else None
+
+
+def suggestion(name: str, known: Collection[str]) -> str:
+    """The end of an error about an unknown name."""
+    if name.isdigit() and not any(map(str.isdigit, known)):
+        return "write decimals with a point, not a comma"
+    if ":" in name:
+        return "put a space after the colon"
+    near = difflib.get_close_matches(name, known, n=1)
+    return f"did you mean {near[0]!r}?" if near else f"there are: {', '.join(known) or 'none'}"
