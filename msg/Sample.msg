@@ -4,7 +4,7 @@ std_msgs/Header header
 uint8 POINT=0
 # The marker was lost or the input fell silent.
 uint8 END=1
-# What came just before cannot be trusted.
+# The position jumped in mid-motion, as if to another marker. The track starts afresh.
 uint8 DISCARD=2
 # The source is running, but sees nothing. It belongs to no track.
 uint8 IDLE=3

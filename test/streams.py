@@ -1,8 +1,12 @@
 """Marker paths for tests: gestures between rests, sampled as a camera would."""
 
+import functools
+
 import numpy as np
 
+from trajsig_ros.datasets.libraries import open_library
 from trajsig_ros.datasets.starter import performed
+from trajsig_ros.pipeline.replay import gestures_in
 from trajsig_ros.sources.observation import PointObservation
 
 START = 1_600_000_000 * 10**9
@@ -49,3 +53,12 @@ def z_up(points, bearing=0.0):
     forward, left, up = points[:, 2], -points[:, 0], -points[:, 1]
     cos, sin = np.cos(bearing), np.sin(bearing)
     return np.column_stack([cos * forward - sin * left, sin * forward + cos * left, up])
+
+
+def command_results(seen, **settings):
+    """Every decision of the pipeline, with the starter library."""
+    return list(gestures_in(seen, functools.partial(open_library, "starter"), settings))
+
+
+def commands_fired(seen, **settings):
+    return [gesture.label for gesture in command_results(seen, **settings) if gesture.accepted]

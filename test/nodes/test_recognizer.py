@@ -24,7 +24,7 @@ def test_classify_answers_and_publishes_nothing(robot):
     for points in (bare("5"), bare("5")[:, :2]):
         result = robot.call(srv.Classify, "classify", trajectory=trajectory(points)).result
         assert (result.label, result.accepted, result.labels[0]) == ("5", True, "5")
-        assert len(result.labels) == len(result.scores) == 17
+        assert len(result.labels) == len(result.scores) == 10
     robot.settle()
     assert robot.gestures == robot.rejected == []
 

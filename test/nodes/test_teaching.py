@@ -1,4 +1,5 @@
 import pytest
+from rclpy.qos import QoSProfile
 from ros_robot import STARTUP, executable, trajectory
 from streams import CENTRE, drawn
 
@@ -104,3 +105,54 @@ def test_forgetting_keeps_the_view_of_a_camera_that_has_moved(robot, file):
     upside_down("swipe_left")
     robot.wait(lambda: len(robot.gestures) == 4)
     assert robot.labels[-1] == "swipe_left"
+
+
+def test_a_library_file_that_was_removed_is_written_again_whole(robot, file):
+    file.add(Example(label, stroke_from(drawn(label, pause=0.04))) for label in "23")
+    robot.start(library=str(file.path))
+    file.path.unlink()
+    robot.says("recognizer", "no gesture library")
+    assert robot.call(srv.Teach, "teach", label="5", trajectory=trajectory(drawn("5"))).success
+    assert file.load().counts() == {"2": 1, "3": 1, "5": 1}
+
+
+def test_sixty_teach_calls_at_once_are_all_stored(robot, file):
+    robot.start(library=str(file.path))
+    client = robot.create_client(srv.Teach, "teach", qos_profile=QoSProfile(depth=100))
+    robot.wait(client.service_is_ready)
+    robot.settle()
+    request = srv.Teach.Request(label="2", trajectory=trajectory(drawn("2", pause=0.04)))
+    answers = [client.call_async(request) for _ in range(60)]
+    robot.wait(lambda: all(answer.done() for answer in answers))
+    assert file.load().counts() == {"2": 60}
+
+
+def test_teaching_does_not_drop_a_gesture_under_way(robot, file):
+    file.add(Example(label, stroke_from(drawn(label, pause=0.04))) for label in "23")
+    robot.start(library=str(file.path), max_gap=10)
+    points = drawn("3")
+    robot.draw(points[: len(points) // 2])
+    assert robot.call(srv.Teach, "teach", label="8", trajectory=trajectory(drawn("8"))).success
+    robot.draw(points[len(points) // 2 :])
+    robot.wait(lambda: robot.labels == ["3"])
+
+
+def test_a_correction_joins_the_library_at_once_and_can_be_undone(robot, file):
+    file.add(Example(label, stroke_from(drawn(label, pause=0.04))) for label in "23")
+    robot.start(library=str(file.path))
+    assert "no stroke" in robot.call(srv.Correct, "correct", none=True).message
+    robot.draw(drawn("2", seed=1))
+    robot.wait(lambda: robot.gestures)
+    wrong = robot.gestures[0].id
+    assert "did you mean" in robot.call(srv.Correct, "correct", id=wrong, label="33").message
+    assert robot.call(srv.Correct, "correct", id=wrong, none=True).success
+    assert "already" in robot.call(srv.Correct, "correct", id=wrong, label="3").message
+    assert [(e.label, e.correction) for e in file.load().examples][2:] == [(None, True)]
+    robot.draw(drawn("2", seed=1))
+    robot.draw(drawn("3", seed=1))
+    robot.wait(lambda: len(robot.gestures) == 2)
+    assert robot.call(srv.Correct, "correct", undo=True).success
+    assert "no correction" in robot.call(srv.Correct, "correct", undo=True).message
+    robot.draw(drawn("2", seed=1))
+    robot.wait(lambda: len(robot.gestures) == 3)
+    assert (robot.labels, len(file.load().examples)) == (["2", "3", "2"], 2)

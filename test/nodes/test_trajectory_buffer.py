@@ -37,7 +37,7 @@ def test_zero_stamps_give_way_to_arrival_times(robot):
     robot.start()
     publisher = robot.output(PointStamped, "marker/position")
     for point in drawn("7", pause=0.8):
-        publisher.publish(PointStamped(point=point_from(point)))
+        publisher.publish(PointStamped(header=header_from(0, OPTICAL), point=point_from(point)))
         robot.settle(1 / 30)
     robot.says("trajectory_buffer", "arrival")
     robot.wait(lambda: robot.labels == ["7"])

@@ -86,6 +86,11 @@ COMMANDS = {
         ["trajsig plot stroke.csv --library starter -o stroke.png"],
         "--output --library --stroke --marker",
     ),
+    "axes": Command(
+        "find which way is left, from three moves of your hand",
+        ["trajsig axes", "trajsig axes moves.mp4 --marker green"],
+        "--namespace --marker",
+    ),
     "prepare": Command("compile the kernels now, so that no start is slow", ["trajsig prepare"]),
 }
 

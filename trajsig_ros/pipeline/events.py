@@ -16,7 +16,7 @@ __all__ = ["Gesture"]
 class Kind(IntEnum):
     POINT = 0
     END = 1  # the track was lost or the input fell silent
-    DISCARD = 2  # the track jumped, so what came just before cannot be trusted
+    DISCARD = 2  # the track jumped in mid-motion, and goes on as a new one
     IDLE = 3  # the source is running, but sees nothing
 
 

@@ -56,9 +56,9 @@ class Recognition:
         if sample.kind == Kind.POINT:
             session, found = self._push(session, sample)
         elif session is not None:
-            found = (
-                session.finish() if sample.kind == Kind.END else [session.motion_under_way(_JUMP)]
-            )
+            found = session.finish()  # a skeleton's wrist may jump just after a sound stroke
+            if sample.kind == Kind.DISCARD and not any(one.accepted for one in found):
+                found = [session.motion_under_way(_JUMP)]
         decided = [one for gesture in found for one in self._decide(gesture, session, delay)]
         if sample.kind in (Kind.END, Kind.DISCARD):
             self._close(sample.track)
