@@ -118,7 +118,7 @@ def test_the_source_can_be_asked_for():
     assert find_sensors(topics, Config.of({"source": "mono"})).streams == (
         "/zed/zed_node/rgb/image_rect_color",
     )
-    with pytest.raises(InputError, match="PointStamped or PoseStamped topic among /zed"):
+    with pytest.raises(InputError, match="points, poses, markers or TF among /zed"):
         find_sensors(topics, Config.of({"source": "points"}))
 
 

@@ -35,10 +35,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """A refusal is an answer; only a file or stroke that cannot be used fails the command."""
     from trajsig_ros.datasets.libraries import open_library
-    from trajsig_ros.datasets.teaching import in_axes, with_axes
+    from trajsig_ros.datasets.teaching import with_axes
     from trajsig_ros.pipeline.model import LibraryModel
 
-    settings, warn = with_axes(chosen_settings(args), args.axes), files.warn_once()
+    settings = with_axes(chosen_settings(args), args.axes)
 
     @functools.cache
     def library_for(dimension: int) -> "Library":
@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
             return
         for one in recording.strokes():
             model = model_for(min(one.points.shape[-1], 3))
-            yield one.source, _judged(model, in_axes(one, model.library.axes, None, settings, warn))
+            yield one.source, _judged(model, one, settings)
 
     library_for(3)  # a missing library is said at once
     reader = files.reader_for(args, settings, uncut=True)
@@ -85,9 +85,16 @@ def _replayed(
     return found or [(recording.source, nothing)]
 
 
-def _judged(model: "LibraryModel", recording: "Recording") -> "Result":
+def _judged(model: "LibraryModel", recording: "Recording", settings: Config) -> "Result":
+    from trajsig_ros.datasets.teaching import UnknownAxesError, in_axes
+    from trajsig_ros.recognition import Result
     from trajsig_ros.trajectory.cleaning import cleaned
+    from trajsig_ros.trajectory.recording import LAB_ADVICE
 
+    try:
+        recording = in_axes(recording, model.library.axes, None, settings)
+    except UnknownAxesError:
+        return Result(None, 0.0, Reason.VIEW.because(LAB_ADVICE))
     recognizer, stroke = model.recognizer, model.suited_stroke(recording.stroke())
     if not (recording.cut_start or recording.cut_end):
         return recognizer.classify(stroke.points, stroke.times)

@@ -1,10 +1,9 @@
 """What the commands that read strokes share: their options, and showing what was read."""
 
 import argparse
-import functools
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -60,11 +59,6 @@ def strokes_of(reader: "Reader", names: Sequence[str]) -> list["Recording"]:
 
 def warn(text: str) -> None:
     tell(printable(text))
-
-
-def warn_once() -> Callable[[str], None]:
-    """A `warn` that does not repeat itself."""
-    return functools.cache(warn)
 
 
 def warn_all(texts: Sequence[str]) -> None:

@@ -17,7 +17,7 @@ from trajsig_ros.tables import auslan, manifests
 from trajsig_ros.tables.formats import TABLES, UNREAD, WORKBOOKS, read_file
 from trajsig_ros.tables.manifests import Listed
 from trajsig_ros.tables.points import main_track, observations_of, tracks_in
-from trajsig_ros.trajectory.recording import Mark, Recording, people_in
+from trajsig_ros.trajectory.recording import LAB_AXES, Mark, Recording, people_in
 
 __all__ = ["Reader"]
 
@@ -102,7 +102,7 @@ class Reader:
             track = main_track(tracks)
             is_sensors = track.times is not None and (track.frame or track.shoulders is not None)
             if is_sensors and (track.marks or (len(found) == 1 and self._uncut | self._streams)):
-                by_axes = settings.axes.frame_axes == "auto"
+                by_axes = settings.axes.frame_axes == "auto" and track.axes != LAB_AXES
                 track = replace(track, observations=list(observations_of(tracks, by_axes)))
             axes = slice(2 if channels.ignore_z and not track.is_hand else None)
             shoulders = track.shoulders

@@ -1,6 +1,6 @@
 """From recordings to a library's examples, and back to a table."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,12 +11,11 @@ from trajsig_ros.recognition.library import Example, Library
 from trajsig_ros.settings.config import Config
 from trajsig_ros.tables.spreadsheets import write_csv
 from trajsig_ros.trajectory.orientation import turned_points, unknown_axes, unmirrored, view_of
-from trajsig_ros.trajectory.recording import LAB_AXES, Recording
+from trajsig_ros.trajectory.recording import LAB_ADVICE, LAB_AXES, Recording
 
-_LAB_ADVICE = (
-    "the file does not say which way its axes point: give --axes y-up (Motive, OpenSim) or z-up "
-    "(Vicon), or a --frame-axes such as right,up,back"
-)
+
+class UnknownAxesError(InputError):
+    """The file is sound, but cannot be compared with a library until its axes are given."""
 
 
 def library_axes(library: Library, recordings: Sequence[Recording], axes: str | None) -> str:
@@ -35,17 +34,8 @@ def with_axes(settings: Config, axes: str | None) -> Config:
     return settings.changed(frame_axes=str(axes).replace("-", "_"))
 
 
-def in_axes(
-    recording: Recording,
-    target: str,
-    axes: str | None,
-    settings: Config,
-    report: Callable[[str], None] | None = None,
-) -> Recording:
-    """The recording turned for a library in `target` axes, just as the nodes would turn it.
-
-    A lab's file that leaves its axes open is refused, unless `report` can hear what was assumed.
-    """
+def in_axes(recording: Recording, target: str, axes: str | None, settings: Config) -> Recording:
+    """The recording turned for a library in `target` axes, just as the nodes would turn it."""
     if target == "source" or axes == "source" or not len(recording.points):
         return recording
     if recording.from_sensor:
@@ -54,13 +44,11 @@ def in_axes(
         return replace(recording, points=turned_points(recording.points, recording.view))
     chosen = with_axes(settings, axes).axes
     if chosen.frame_axes == "auto" and recording.axes == LAB_AXES:
-        if report is None:
-            raise InputError(f"{recording.source}: {_LAB_ADVICE}")
-        report(f"taking y to point down, as a camera's does, since {_LAB_ADVICE}")
-    elif chosen.frame_axes == "auto" and (recording.axes or recording.shoulders is not None):
-        chosen = replace(
-            chosen, frame_axes=recording.axes or ("auto" if recording.frame else "optical")
-        )
+        raise UnknownAxesError(f"{recording.source}: {LAB_ADVICE}")
+    if chosen.frame_axes == "auto" and not recording.frame and recording.shoulders is not None:
+        chosen = replace(chosen, frame_axes=recording.axes or "optical")
+    elif chosen.frame_axes == "auto" and recording.axes:
+        chosen = replace(chosen, frame_axes=recording.axes)
     points, across = unmirrored(recording.points, chosen), None
     if recording.shoulders is not None and points.shape[2] == 3:
         left, right = np.nan_to_num(unmirrored(recording.shoulders, chosen)).mean(axis=0)

@@ -12,11 +12,13 @@ from trajsig_ros.sources.selection import HAND_LANDMARKS, no_such_point, targets
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.orientation import optical_from_z_up
-from trajsig_ros.trajectory.recording import Recording
+from trajsig_ros.trajectory.recording import LAB_ADVICE, LAB_AXES, Recording
 
 # Those of MediaPipe Pose's 33 landmarks that a gesture needs.
 _POSE_LANDMARKS = 33
 _POSE_NAMES = {11: "left_shoulder", 12: "right_shoulder", 15: "left_wrist", 16: "right_wrist"}
+_VIEW = 0.6  # the tangent of half a usual camera's field of view
+_FLAT = 0.5  # of a path's width and height: the most depth that it has when it faces the camera
 _TO_OPTICAL = {"z_up": optical_from_z_up, "y_up": lambda points: points * [-1, -1, 1]}
 
 
@@ -27,7 +29,7 @@ def tracks_in(recording: Recording, point: str, two_hands: bool = False) -> list
         point = _POSE_NAMES.get(names.index(point), point) if point in names else point
         names = tuple(_POSE_NAMES.get(i, name) for i, name in enumerate(names))
     elif not names or (len(names) == 1 and not point) or (recording.together and not point):
-        return [_with_depth(recording)]
+        return [_with_axes(_with_depth(recording))]
     if not (targets := targets_among(names, point, two_hands)):
         raise no_such_point(point, names)
     tracks = []
@@ -40,7 +42,7 @@ def tracks_in(recording: Recording, point: str, two_hands: bool = False) -> list
         tracks.append(
             _with_depth(replace(recording, points=points[:, joints], shoulders=shoulders))
         )
-    return tracks
+    return list(map(_with_axes, tracks))
 
 
 def main_track(tracks: Sequence[Recording]) -> Recording:
@@ -69,6 +71,8 @@ def _observations(track: Recording, number: int, by_axes: bool) -> Iterator[Poin
         raise InputError(f"{track.source} has no times, so it can only be classified")
     if points.shape[2] > 3 or (points.shape[1] > 2 and not track.is_hand):
         raise InputError(f"{track.source} has more values than a tracker gives: choose a --point")
+    if by_axes and track.axes == LAB_AXES:
+        raise InputError(f"{track.source}: {LAB_ADVICE}")
     turn = _TO_OPTICAL.get(track.axes) if by_axes else None
     if turn:
         points, shoulders = turn(points), None if shoulders is None else turn(shoulders)
@@ -91,6 +95,19 @@ def _with_depth(track: Recording) -> Recording:
     if track.points.shape[1:] != (len(HAND_LANDMARKS), 2):
         return track
     return replace(track, points=np.pad(track.points, ((0, 0), (0, 0), (0, 1))))
+
+
+def _with_axes(track: Recording) -> Recording:
+    """Labs' formats also carry depth cameras' output, which is then read like a plain table.
+
+    It shows by lying within a camera's view and facing it, where in a lab y or z is a height.
+    """
+    seen = track.points[np.isfinite(track.points).all(axis=2)]
+    if track.axes != LAB_AXES or not len(seen):
+        return track
+    in_view = (np.abs(seen[:, :2]).max(axis=1) < _VIEW * seen[:, 2]).all()
+    width, height, depth = np.ptp(seen, axis=0)
+    return replace(track, axes="") if in_view and depth < _FLAT * min(width, height) else track
 
 
 def _relative(track: Recording) -> Recording:

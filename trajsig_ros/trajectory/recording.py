@@ -14,6 +14,10 @@ from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 MAX_FILE_BYTES = 1_000_000_000  # for tables and arrays, which are read into memory
 MAX_STROKES = 1_000_000  # in one file
 LAB_AXES = "lab"  # those of a motion-capture file that does not say which of them points up
+LAB_ADVICE = (
+    "the file does not say which way its axes point: set frame_axes to y_up (Motive, OpenSim), "
+    "z_up (Vicon), or to where x, y and z point for the person, such as right,up,back"
+)
 
 _ROUNDING = 6e-4  # seconds, so that times written to the millisecond keep their own samples
 
