@@ -10,7 +10,7 @@ unexport _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
 setup: $(INSTALLED)
 
-$(INSTALLED): setup.py pyproject.toml package.xml CMakeLists.txt $(wildcard msg/* srv/*)
+$(INSTALLED): setup.py pyproject.toml package.xml requirements-ros.txt CMakeLists.txt $(wildcard msg/* srv/*)
 	$(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --upgrade pip
 	$(VENV)/bin/pip install --quiet --editable '.[hands,test]'

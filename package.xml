@@ -2,7 +2,7 @@
 <package format="3">
   <name>trajsig_ros</name>
   <version>0.1.0</version>
-  <description>Gesture recognition for robots, from a coloured marker or any tracked point.</description>
+  <description>Gesture recognition for robots, from bare hands, a coloured marker or any tracked point.</description>
   <maintainer email="maintainers@trajsig.invalid">The trajsig_ros maintainers</maintainer>
   <license>Apache-2.0</license>
 
@@ -28,13 +28,17 @@
   <exec_depend>tf2_ros_py</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
-  <!-- rosdep cannot install PyWavelets and rosbags without pip: see docs/install.md. -->
+  <!-- What Ubuntu lacks is in requirements-ros.txt: see docs/install.md. -->
   <exec_depend>python3-matplotlib</exec_depend>
-  <exec_depend>python3-numba</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-pip</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
+
+  <test_depend>ament_cmake_pytest</test_depend>
+  <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-pytest</test_depend>
 
   <member_of_group>rosidl_interface_packages</member_of_group>
   <export><build_type>ament_cmake</build_type></export>

@@ -23,14 +23,15 @@ MANIFEST = ElementTree.parse(ROOT / "package.xml")
 NODES = [p.stem for p in ROOT.glob(f"{NAME}/nodes/*.py") if b"\ndef main(" in p.read_bytes()]
 GENERATED = ("msg", "srv")
 
+# The bounds on Numba in that file are for Ubuntu's own NumPy and coverage.
+NOT_IN_UBUNTU = (ROOT / "requirements-ros.txt").read_text("utf-8").splitlines()
 CORE = [
+    *(line for line in NOT_IN_UBUNTU if line and not line.startswith(("#", "numba"))),
     "matplotlib>=3.5",
-    "numba>=0.55",
+    "numba>=0.57",
     "numpy>=1.21",
     "opencv-python-headless>=4.5",
-    "PyWavelets>=1.1",
     "PyYAML>=5.4",
-    "rosbags>=0.11.9",
     "scipy>=1.8",
 ]
 ROS = ["rclpy[fastrtps]", "diagnostic-msgs", "sensor-msgs", "std-srvs", "visualization-msgs"]
@@ -66,6 +67,7 @@ class BuildInterfaces(build_ext):
         options = [
             "-GNinja",
             "-DBUILD_TESTING=OFF",
+            "-DFROM_PIP=ON",
             f"-DCMAKE_INSTALL_PREFIX={stage}",
             f"-DPython3_EXECUTABLE={sys.executable}",
             "-DPYTHON_INSTALL_DIR=py",
