@@ -111,6 +111,7 @@ setup(
         "test": [
             *("dtaidistance", "hypothesis", "pytest", "scikit-learn"),
             *("mypy", "ruff", "types-PyYAML"),
+            f"ros-kilted-test-msgs; {WHERE_ROS_WHEELS_EXIST}",
         ],
     },
     entry_points={

@@ -42,3 +42,13 @@ def test_ctrl_c_ends_a_node_whose_service_call_is_still_waiting(robot):
 def test_a_node_starts_where_no_log_can_be_written(robot, monkeypatch):
     monkeypatch.setenv("ROS_LOG_DIR", f"{os.devnull}/log")
     assert robot.spawn(sys.executable, "-c", WITH_ARGUMENTS).wait(STARTUP) == 0
+
+
+def test_another_private_run_does_not_take_this_ones_domain(robot):
+    program = f"""
+from trajsig_ros.nodes.support.environment import keep_to_this_machine
+
+keep_to_this_machine(theirs := {{}})
+raise SystemExit(theirs["ROS_DOMAIN_ID"] == "{os.environ["ROS_DOMAIN_ID"]}")
+"""
+    assert robot.spawn(sys.executable, "-c", program).wait(STARTUP) == 0

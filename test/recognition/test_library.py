@@ -71,7 +71,7 @@ def test_a_version_1_library_opens_whole(tmp_path):
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
-    label=st.text(st.characters(codec="utf-8", exclude_characters="\0"), min_size=1),
+    label=st.text(min_size=1).filter(lambda text: "\0" not in text),
     points=arrays(float, (5, 2, 3), elements=st.floats(-1e9, 1e9)),
     steps=arrays(float, 5, elements=st.floats(1e-6, 10)),
 )

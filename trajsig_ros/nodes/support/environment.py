@@ -1,6 +1,8 @@
 """Environment variables that the middleware reads when ROS starts."""
 
+import contextlib
 import os
+import socket
 from collections.abc import MutableMapping
 
 from trajsig_ros.settings.presets import config_folder
@@ -15,6 +17,7 @@ _WAYS_OUT = (
     "ROS_SUPER_CLIENT",
 )
 _PRIVATE_DOMAINS = range(70, 100)
+_claims: dict[str, socket.socket] = {}
 
 
 def keep_to_this_machine(environment: MutableMapping[str, str] = os.environ) -> None:
@@ -23,10 +26,23 @@ def keep_to_this_machine(environment: MutableMapping[str, str] = os.environ) -> 
     domains = [domain for domain in map(str, _PRIVATE_DOMAINS) if domain != theirs]
     for name in _WAYS_OUT:
         environment.pop(name, None)
-    environment["ROS_DOMAIN_ID"] = domains[os.getpid() % len(domains)]
+    environment["ROS_DOMAIN_ID"] = _claim_one_of(domains)
     environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
     if environment.get("ROS_DISTRO") == "humble":
         environment["ROS_LOCALHOST_ONLY"] = "1"
+
+
+def _claim_one_of(domains: list[str]) -> str:
+    """One that no other demo or test run holds. Linux frees an abstract name with its process."""
+    for domain in _claims.keys() & domains:
+        return domain
+    with socket.socket(socket.AF_UNIX) as claim:
+        for domain in domains:
+            with contextlib.suppress(OSError):
+                claim.bind(f"\0trajsig-domain-{domain}")
+                _claims[domain] = claim.dup()
+                return domain
+    return domains[os.getpid() % len(domains)]
 
 
 def carry_large_images(environment: MutableMapping[str, str] = os.environ) -> None:
