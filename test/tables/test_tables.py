@@ -203,9 +203,7 @@ def test_a_table_past_a_limit_is_refused(read, monkeypatch, module, limit):
     labels=st.lists(
         st.none()
         | st.sampled_from(["=1+1", "'=x", "-", "左", 'a,"b"\nc', "x", "1"])
-        | st.text().filter(lambda text: "\0" not in text)
-        .map(str.strip)
-        .filter(bool),
+        | st.text().filter(lambda text: "\0" not in text).map(str.strip).filter(bool),
         min_size=1,
         max_size=3,
     ),
