@@ -1,4 +1,4 @@
-# kinect2_bridge. Both images must be of one size: never mix sd, qhd and hd.
+# kinect2_bridge, from kinect2_ros2. Both images must be of one size: never mix sd, qhd and hd.
 /**:
   ros__parameters:
     source: rgbd

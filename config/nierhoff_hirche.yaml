@@ -1,5 +1,6 @@
 # Nierhoff & Hirche: a Kinect, a yellow marker, a 5-frame moving average and the curvature tree.
 # Set form to literal for the tree as printed; docs/papers.md compares the two.
+# The topics are those of openni2_camera's camera_with_cloud.launch.py, which registers depth.
 /**:
   ros__parameters:
     source: rgbd

@@ -20,7 +20,7 @@ from trajsig_ros.settings.reading import ReadingSettings
 from trajsig_ros.settings.recognition import RecognitionSettings
 from trajsig_ros.settings.robot import CommanderSettings, VideoSettings, WebSettings
 from trajsig_ros.settings.spotting import SpottingSettings
-from trajsig_ros.settings.topics import PointSettings
+from trajsig_ros.settings.topics import HriSettings, PointSettings
 from trajsig_ros.settings.tracking import TrackingSettings
 
 __all__ = ["Config"]
@@ -34,6 +34,7 @@ class Config:
     camera_topics: CameraTopicSettings = field(default_factory=CameraTopicSettings)
     point_topics: PointTopicSettings = field(default_factory=PointTopicSettings)
     points: PointSettings = field(default_factory=PointSettings)
+    hri: HriSettings = field(default_factory=HriSettings)
     channels: ChannelSettings = field(default_factory=ChannelSettings)
     segmentation: SegmentationSettings = field(default_factory=SegmentationSettings)
     axes: AxesSettings = field(default_factory=AxesSettings)
@@ -85,7 +86,9 @@ class Config:
     def completed(self) -> "Config":
         """With what the tracker's settings imply for the stages after it."""
         channels, second = self.channels, self.tracking.marker2 or self.point_topics.position2_topic
-        from_tf = self.tracking.source == "points" and self.points.point
+        from_tf = (
+            self.tracking.source == "points" and self.points.point and not self.hri.humans_topic
+        )
         return self.changed(
             position_topic=self.point_topics.position_topic or ("/tf" if from_tf else ""),
             ignore_z=channels.ignore_z

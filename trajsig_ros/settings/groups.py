@@ -18,7 +18,7 @@ from trajsig_ros.settings.nodes import (
 from trajsig_ros.settings.recognition import RecognitionSettings
 from trajsig_ros.settings.robot import CommanderSettings, VideoSettings, WebSettings
 from trajsig_ros.settings.spotting import SpottingSettings
-from trajsig_ros.settings.topics import PointSettings
+from trajsig_ros.settings.topics import HriSettings, PointSettings
 from trajsig_ros.settings.tracking import TrackingSettings
 
 Groups = tuple[type[Settings], ...]
@@ -42,6 +42,7 @@ NODES: dict[str, Groups] = {
     "recognizer": (LibrarySettings, *RECOGNIZER, *DECISION, AxesSettings),
     "commander": (CommanderSettings, LibrarySettings, VideoSettings),
     "video_camera": (VideoSettings, CommanderSettings),
+    "hri_bridge": (HriSettings, PointSettings, ChannelSettings, CameraTopicSettings),
     "web_page": (WebSettings, LibrarySettings),
 }
 

@@ -8,7 +8,9 @@ from trajsig_ros.settings.fields import Settings, setting
 @dataclass(frozen=True)
 class CameraTopicSettings(Settings):
     image_topic: str = setting(
-        "", "The colour or left image; empty means color/image_raw or left/image_rect_color."
+        "",
+        "The colour or left image; empty means color/image_raw or left/image_rect_color. Of "
+        "several with commas, the first that is published.",
     )
     image2_topic: str = setting(
         "", "The depth or right image; empty means depth/image_raw or right/image_rect_color."

@@ -19,6 +19,14 @@ class PointSettings(Settings):
     )
 
 
+@dataclass(frozen=True)
+class HriSettings(Settings):
+    humans_topic: str = setting(
+        "", "The root of ROS4HRI's topics, usually /humans: follow every body that it tracks."
+    )
+    intents_topic: str = setting("/intents", "Where those bodies' gestures go, as ROS4HRI intents.")
+
+
 def published_name(namespace: str, topic: str) -> str:
     """Where a recorded topic is played. ROS 1 allowed names that ROS 2 does not."""
     parts = [part for part in f"{namespace}/{topic}".split("/") if part]

@@ -46,7 +46,11 @@ class CameraNode(StageNode):
             settings.camera.topics,
             strict=False,
         )
-        names = [self.resolve_topic_name(name or default) for name, default in given]
+        options = [
+            [self.resolve_topic_name(one.strip()) for one in (name or default).split(",")]
+            for name, default in given
+        ]
+        names = [first for first, *_ in options]
         if settings.rectified == "auto":
             settings = replace(settings, rectified=rectified_by_name(names[0]))
         self.sensor = sensor_for(settings, bridge_decoder())
@@ -62,7 +66,7 @@ class CameraNode(StageNode):
         self._tracks = self.create_publisher(msg.Tracks, "tracks", STREAM_DEPTH)
         self._motion = self.create_publisher(msg.CameraMotion, "marker/camera_motion", STREAM_DEPTH)
         self._debug = DebugImage(self, self.sensor)
-        self._images = [self._listen(index, name) for index, name in enumerate(names)]
+        self._images = [self._listen(index, one) for index, one in enumerate(options)]
         self.chores.append(self._check_input)
 
     def status(self) -> dict[str, object]:
@@ -73,19 +77,21 @@ class CameraNode(StageNode):
             **drops({"missed or unpaired": self._missed, **self.sensor.dropped}),
         }
 
-    def _listen(self, index: int, name: str) -> MatchedSubscription:
+    def _listen(self, index: int, names: list[str]) -> MatchedSubscription:
         """Suffixes go on after remapping, which would otherwise miss them."""
-        base = name.removesuffix("/compressedDepth").removesuffix("/compressed")
         is_depth = index and self.sensor.settings.camera is RGBD
         suffix = "/compressedDepth" if is_depth else "/compressed"
-        raw, packed = (name, Image), (name + suffix * (name == base), CompressedImage)
-        choices = {
-            "auto": [raw, packed, (name, CompressedImage)] if name == base else [packed],
-            "raw": [raw],
-            "compressed": [packed],
-        }[self._topics.transport]
+        choices, beside = [], []
+        for name in names:
+            base = name.removesuffix("/compressedDepth").removesuffix("/compressed")
+            raw, packed = (name, Image), (name + suffix * (name == base), CompressedImage)
+            choices += {
+                "auto": [raw, packed, (name, CompressedImage)] if name == base else [packed],
+                "raw": [raw],
+                "compressed": [packed],
+            }[self._topics.transport]
+            beside += [f"{base.rpartition('/')[0]}/camera_info", f"{base}/camera_info"]
         info = (self._topics.info_topic, self._topics.info2_topic)[index]
-        beside = f"{base.rpartition('/')[0]}/camera_info", f"{base}/camera_info"
         infos = [(self.resolve_topic_name(one), CameraInfo) for one in ([info] if info else beside)]
         on_info = functools.partial(self.sensor.camera_info, index)
         MatchedSubscription(self, infos, on_info, depth=1, latched=True)

@@ -36,6 +36,7 @@ def node_names(config: Config) -> list[str]:
         "web_page": config.web.web,
         **dict.fromkeys(REQUIRED_NODES, True),
         **{name: name == config.tracking.node for name in TRACKERS},
+        "hri_bridge": bool(config.hri.humans_topic),
         "video_camera": bool(config.video.video),
     }
     return [name for name in wanted if wanted[name]]
