@@ -1,6 +1,7 @@
 """trajsig labels"""
 
 import argparse
+from typing import Any
 
 from trajsig_ros.cli.ros import add_namespace, remote
 from trajsig_ros.errors import InputError
@@ -26,9 +27,7 @@ def run(args: argparse.Namespace) -> int:
         if args.all or args.labels:
             recognizer.set_parameter_of("recognizer", "labels", tuple(args.labels))
         given = recognizer.parameters_of("recognizer", ["labels"])["labels"]
-        allowed = GateSettings.pick(
-            {"labels": value_from("labels", GateSettings.declared()["labels"], given)}
-        ).labels
+        allowed: Any = value_from("labels", GateSettings.declared()["labels"], given)
         for label in recognizer.call(ListGestures, "list_gestures").labels:
             print(f"{'on' if not allowed or label in allowed else 'off':4}{printable(label)}")
     return 0

@@ -133,11 +133,15 @@ def _option_for(setting: Setting) -> dict[str, Any]:
 
 def chosen_settings(args: argparse.Namespace) -> Config:
     """The checked values that the user gave for this command's settings, and the defaults."""
+    return Config.of(given_settings(args))
+
+
+def given_settings(args: argparse.Namespace) -> dict[str, Any]:
     from trajsig_ros.settings.presets import read_preset
 
     given = {name: value for preset in args.config for name, value in read_preset(preset).items()}
     given |= vars(args)
-    return Config.of({name: given[name] for name in args.declared_settings if name in given})
+    return {name: given[name] for name in args.declared_settings if name in given}
 
 
 def tell(text: str) -> None:

@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from trajsig_ros.cli.options import add_settings, chosen_settings, tell
+from trajsig_ros.cli.options import add_settings, chosen_settings, given_settings, tell
 from trajsig_ros.cli.ros import add_ros_arguments, positive, require_ros, ros_arguments
 from trajsig_ros.settings.buffer import TransformSettings
 from trajsig_ros.settings.config import Config
@@ -46,14 +46,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    (_publish if args.publish else _recognise)(args, chosen_settings(args))
+    if args.publish:
+        _publish(args, chosen_settings(args))
+    else:
+        _recognise(args)
     return 0
 
 
-def _recognise(args: argparse.Namespace, settings: Config) -> None:
+def _recognise(args: argparse.Namespace) -> None:
     from trajsig_ros.replay import replay
 
-    options = {"rejected": True, "topics": args.topic, "report": tell, **settings.chosen()}
+    options = {"rejected": True, "topics": args.topic, "report": tell, **given_settings(args)}
     accepted, refused = 0, Counter[str]()
     for gesture in replay(args.bag, args.library, **options):
         accepted += gesture.accepted

@@ -98,11 +98,11 @@ class Recorder(Remote):
             values |= self.parameters_of(tracker)
         declared = declared_in(LIVE).items()
         given = {n: value_from(n, setting, values[n]) for n, setting in declared if n in values}
-        self._settings = Config.of(given).chosen()
+        self._config = Config.of(given)
 
     def record(self, bag: BagFile, seconds: float) -> None:
         """Until the time is up or Ctrl-C. An error in writing, such as a full disk, is raised."""
-        text = String(data=settings_text(self._settings))
+        text = String(data=settings_text(self._config))
         bag.write(SETTINGS_TOPIC, String, serialize_message(text))
         self._subscribe(bag)
         self.create_timer(_RESCAN, lambda: self._subscribe(bag))
@@ -121,7 +121,7 @@ class Recorder(Remote):
             with contextlib.suppress(NodeNameNonExistentError):
                 inputs = self.get_subscriber_names_and_types_by_node(reader, self.get_namespace())
                 wanted |= dict.fromkeys(name for name, _ in inputs if name not in _NOT_INPUTS)
-        if self.count_publishers("tracks") and not self._settings.get("position_topic"):
+        if self.count_publishers("tracks") and not self._config.point_topics.position_topic:
             for copy in ("marker/position", "marker2/position"):  # of the main track
                 wanted.pop(self.resolve_topic_name(copy), None)
         for topic in wanted:

@@ -86,8 +86,13 @@ def parameter_arguments(config: Config, name: str) -> list[str]:
     An empty list has no type in ROS, but is never among the values that differ from the default.
     """
     values = config.chosen(NODES[name]).items()
-    pairs = (f"{key}:={json.dumps(value, ensure_ascii=False)}" for key, value in values)
-    return [word for pair in pairs for word in ("-p", pair)]
+    return [word for key, value in values for word in ("-p", f"{key}:={_quoted(value)}")]
+
+
+def _quoted(value: object) -> str:
+    """JSON is YAML, but for its surrogate pairs and the control characters that it leaves bare."""
+    text = json.dumps(value, ensure_ascii=False)
+    return "".join(c if c.isascii() and c.isprintable() else f"\\U{ord(c):08x}" for c in text)
 
 
 @contextlib.contextmanager
