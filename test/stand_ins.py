@@ -30,7 +30,8 @@ class StandIns(Node):
 
     def __init__(self, robot):
         super().__init__("stand_ins", namespace=robot.namespace)
-        self.speeds, self.goals, self.activities, self.docked = [], [], [], 0
+        self.speeds, self.goals, self.activities = [], [], []
+        self.docked = self.requested = 0
         self.accepts = self.cancels = True
         self.succeed, self._running = False, []
         self.create_subscription(Twist, "cmd_vel", lambda v: self.speeds.append(v.linear.x), 1000)
@@ -43,7 +44,7 @@ class StandIns(Node):
             "come",
             self._execute,
             callback_group=ReentrantCallbackGroup(),
-            goal_callback=lambda _: GoalResponse.ACCEPT if self.accepts else GoalResponse.REJECT,
+            goal_callback=self._on_goal,
             cancel_callback=lambda _: (
                 CancelResponse.ACCEPT if self.cancels else CancelResponse.REJECT
             ),
@@ -72,6 +73,10 @@ class StandIns(Node):
     def _dock(self, request, response):
         self.docked += 1
         return Trigger.Response(success=True, message="docked")
+
+    def _on_goal(self, goal):
+        self.requested += 1
+        return GoalResponse.ACCEPT if self.accepts else GoalResponse.REJECT
 
     async def _execute(self, handle):
         self.goals.append(f"running {handle.request.order}")

@@ -16,7 +16,7 @@ from trajsig_ros.nodes.support.compose import node_names, parameter_arguments
 from trajsig_ros.recognition.library import Example, LibraryFile
 from trajsig_ros.settings.config import Config
 
-LABELS = st.text(st.characters(codec="utf-8", exclude_characters="\0"), min_size=1, max_size=12)
+LABELS = st.text(min_size=1, max_size=12).filter(lambda label: "\0" not in label)
 needs_launch = pytest.mark.skipif(not shutil.which("ros2"), reason="needs ros2 launch")
 
 

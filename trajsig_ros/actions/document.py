@@ -35,7 +35,8 @@ class Value(NamedTuple):
         return InputError(f"{self.path}, line {self.node.start_mark.line + 1}: {text}")
 
     def wrong(self, expected: str) -> InputError:
-        found = repr(self.node.value[:60]) if self._is_scalar() else f"a {self.node.id}"
+        whole = "a list" if isinstance(self.node, yaml.SequenceNode) else "a mapping"
+        found = repr(self.node.value[:60]) if self._is_scalar() else whole
         return self.error(f"{self.name} must be {expected}, not {found}")
 
     def text(self) -> str:
@@ -86,11 +87,8 @@ class Value(NamedTuple):
             value = Value(node, self.path, prefix + key.text())
             if key_node.tag == _MERGE:
                 for source in value.items() if isinstance(node, yaml.SequenceNode) else [value]:
-                    if (
-                        source.node.end_mark.index
-                        > key_node.start_mark.index
-                        >= (source.node.start_mark.index)
-                    ):
+                    start, end = source.node.start_mark.index, source.node.end_mark.index
+                    if start <= key_node.start_mark.index < end:
                         raise key.error("a mapping cannot be merged into itself")
                     merged = source.entries(prefix) | merged
             elif key.text() in own:

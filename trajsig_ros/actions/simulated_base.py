@@ -39,7 +39,7 @@ class SimulatedBase:
         def cell(place: complex) -> tuple[int, int]:
             return round((top - place.imag) / (step * _ASPECT)), round((place.real - left) / step)
 
-        marks = {}
+        marks: dict[tuple[int, int], str] = {}
         for start, end in pairwise(self.path):
             parts = math.ceil(abs(end - start) / step)
             marks |= {cell(start + (end - start) * n / parts): "." for n in range(parts)}

@@ -17,12 +17,7 @@ def run(args: argparse.Namespace) -> int:
     from trajsig_ros.nodes.clients.watcher import Watcher
     from trajsig_ros.nodes.support.running import ros_session
 
-    lines: list[tuple[str, str]] = []
     with contextlib.suppress(KeyboardInterrupt), ros_session() as session:
-        watcher = Watcher(session, args.namespace, lambda *line: lines.append(line))
-        # Printing outside the callbacks lets a closed pipe end the command.
-        while session.spin(lambda: watcher.show_state() or lines):
-            for kind, text in lines:
-                print(f"{time.strftime('%H:%M:%S')}  {kind:8} {printable(text)}", flush=True)
-            lines.clear()
+        for kind, text in Watcher(session, args.namespace).lines():
+            print(f"{time.strftime('%H:%M:%S')}  {kind:8} {printable(text)}", flush=True)
     return 0

@@ -2,7 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Iterator
 
 from rclpy.node import Node
 
@@ -14,28 +15,35 @@ _FIRST_STATE = 4.0  # seconds that DDS gets to connect before the recognizer is 
 
 
 class Watcher(Node):
-    """`show` gets the kind of each line (state, gesture, refused or robot) and its text."""
-
-    def __init__(self, session: Session, namespace: str, show: Callable[[str, str], None]) -> None:
+    def __init__(self, session: Session, namespace: str) -> None:
         super().__init__(f"watcher_{os.getpid()}", namespace=namespace)
-        self._show, self._shown = show, ""
-        self._feed = Feed(self, self._on_result, lambda activity: show("robot", activity.text))
+        self._session, self._state = session, ""
+        self._lines: deque[tuple[str, str]] = deque()
+        self._feed = Feed(self, self._on_result, self._on_activity)
         self._patient_until = time.monotonic() + _FIRST_STATE
         session.add(self)
 
-    def show_state(self) -> None:
-        """Show the state if it has changed."""
+    def lines(self) -> Iterator[tuple[str, str]]:
+        """The kind (state, gesture, refused or robot) and the text of each event, until Ctrl-C."""
+        while self._session.spin(self._has_news):
+            yield self._lines.popleft()
+
+    def _has_news(self) -> bool:
         state = self._feed.state
         text = state.text + f"; track {state.controller} has control" * bool(state.controller)
         if text == NO_RECOGNIZER:
-            if not self._shown and time.monotonic() < self._patient_until:
-                return
+            if not self._state and time.monotonic() < self._patient_until:
+                return bool(self._lines)
             text += f" in {self.get_namespace()}"
-        if text != self._shown:
-            self._shown = text
-            self._show("state", text)
+        if text != self._state:
+            self._state = text
+            self._lines.append(("state", text))
+        return bool(self._lines)
+
+    def _on_activity(self, activity: msg.Activity) -> None:
+        self._lines.append(("robot", activity.text))
 
     def _on_result(self, result: msg.GestureResult) -> None:
         kind, text = ("gesture", result.label) if result.accepted else ("refused", result.reason)
         detail = result_detail(result)
-        self._show(kind, f"{text} ({detail})" if detail else text)
+        self._lines.append((kind, f"{text} ({detail})" if detail else text))

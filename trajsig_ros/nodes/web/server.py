@@ -49,7 +49,7 @@ class PageServer(socketserver.ThreadingTCPServer):
         folder = Path(__file__).parent
         files = {url: (kind, (folder / name).read_bytes) for url, (kind, name) in _FILES.items()}
         self.routes = {**files, **routes}
-        address = ipaddress.ip_address(self.server_address[0])
+        address = ipaddress.ip_address(self.socket.getsockname()[0])
         machine = socket.gethostname().lower()
         self._names = {"localhost", host.lower()}
         if not address.is_loopback:
