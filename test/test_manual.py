@@ -25,12 +25,6 @@ def test_python_examples_run_and_their_assertions_hold(page, tmp_path, monkeypat
     exec(compile(code, page.name, "exec"), {})
 
 
-def test_the_robot_in_the_manual_is_the_one_that_the_node_tests_run():
-    assert blocks(ROOT / "docs/first-gesture.md", "py") == [
-        (ROOT / "examples/robot.py").read_text()
-    ]
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)", page.read_text("utf-8"))

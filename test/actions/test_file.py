@@ -129,7 +129,9 @@ def test_a_file_saved_on_windows(read, encoding):
         ("go:", "exactly one of"),
         ("go: stop", "must be a mapping"),
         ("go: &a {<<: *a}", "merged into itself"),
-        ("\tgo: {stop: true}", "not YAML"),
+        ("\tgo: {stop: true}", "replace the tab"),
+        ("go:\xa0stop\n  stop: true", "no-break space"),
+        ("go: {stop: true}}", "not YAML"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(read, line, cause):
@@ -161,6 +163,13 @@ def test_the_mobile_base_example_gives_every_starter_gesture_an_action():
     actions = read_actions(EXAMPLES / "mobile_base.yaml", COMMANDS)
     assert set(actions) == set(COMMANDS)
     assert actions["swipe_left"].message.angular.z > 0 > actions["swipe_right"].message.angular.z
+
+
+def test_the_actions_in_the_manual(read):
+    page = (EXAMPLES.parents[1] / "docs" / "robot.md").read_text("utf-8")
+    blocks = re.findall(r"^```yaml\n(.*?)^```", page, re.M | re.S)
+    kinds = {a.kind for text in blocks if "nav2_msgs" not in text for a in read(text).values()}
+    assert kinds == set(Kind) - {Kind.GOAL}
 
 
 def test_the_nav2_example():

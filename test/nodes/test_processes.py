@@ -90,7 +90,7 @@ with running.ros_session() as session:
     assert robot.spawn(sys.executable, "-c", program).wait(STARTUP) == -signal.SIGALRM
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_background_job_ends_on_a_signal_between_spins(robot, number):
     program = f"""
 import signal

@@ -5,6 +5,7 @@ YAML's own typing would turn the label `no` into a boolean and the label `010` i
 
 import difflib
 import math
+import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
@@ -113,15 +114,24 @@ def read_document(path: Path) -> Value | None:
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     except yaml.MarkedYAMLError as error:
-        mark, start = error.problem_mark, error.context_mark
-        context = f" ({error.context} on line {start.line + 1})" if start else ""
-        line = mark.line + 1 if mark else 1
-        raise InputError(f"{path}, line {line}: not YAML: {error.problem}{context}") from error
+        raise InputError(f"{path}, {_syntax_error(error)}") from error
     except yaml.YAMLError as error:
         raise InputError(f"{path} is not UTF-8 text: {str(error).splitlines()[0]}") from error
     except RecursionError as error:
         raise InputError(f"{path} is nested too deeply") from error
     return Value(node, path, "the file") if node else None
+
+
+def _syntax_error(error: yaml.MarkedYAMLError) -> str:
+    """Text that was copied from a web page can hold spaces that YAML does not take for spaces."""
+    mark, start = error.problem_mark, error.context_mark
+    line = mark.line + 1 if mark else 1
+    lines = (mark.buffer or "").splitlines() if mark else []
+    for number, text in enumerate(lines[:line], start=1):
+        if re.search(r"(^ *|:)[\t\xa0]", text.partition("#")[0]):
+            return f"line {number}: not YAML: replace the tab or no-break space with plain spaces"
+    context = f" ({error.context} on line {start.line + 1})" if start else ""
+    return f"line {line}: not YAML: {error.problem}{context}"
 
 
 def suggestion(name: str, known: Collection[str]) -> str:

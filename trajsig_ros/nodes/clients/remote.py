@@ -1,4 +1,4 @@
-"""Call the services of a running recognizer, for `trajsig mute`, `labels` and `correct`."""
+"""Call the services of a running recognizer, for the commands that steer or teach it."""
 
 import os
 from collections.abc import Sequence
@@ -16,22 +16,25 @@ from trajsig_ros.settings.fields import Value
 
 DISCOVERY = 10.0  # seconds; Fast DDS can take 9 to connect where a process was lately killed
 
-_ANSWER = 30.0  # seconds; a correction waits for the library to be written
+_ANSWER = 60.0  # seconds; teach waits up to 30 for a stroke, and then writes the library
 
 
 class Remote(Node):
     def __init__(self, session: Session, namespace: str, name: str = "remote") -> None:
         super().__init__(f"{name}_{os.getpid()}", namespace=namespace)
         self.session = session
+        self._by_name: dict[str, Any] = {}
         session.add(self)
 
     def call(self, kind: Any, service: str, **fields: Any) -> Any:
         """The response. One whose `success` is false is raised, with its `message`."""
-        client = self.create_client(kind, service)
+        if service not in self._by_name:
+            self._by_name[service] = self.create_client(kind, service)
+        client = self._by_name[service]
         if not self.session.spin(client.service_is_ready, DISCOVERY):
             raise InputError(
-                f"no recognizer is running in {self.get_namespace()}: start `trajsig run`, or "
-                "check --namespace and ROS_DOMAIN_ID"
+                f"no recognizer is running in {self.get_namespace()}: start `trajsig run` (with "
+                "--new-library to teach the first gesture), or check --namespace and ROS_DOMAIN_ID"
             )
         answer = client.call_async(kind.Request(**fields))
         if not self.session.spin(answer.done, _ANSWER):

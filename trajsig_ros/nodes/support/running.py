@@ -55,7 +55,10 @@ class Session:
     @contextlib.contextmanager
     def taking_signals(self) -> Iterator[None]:
         """Take SIGINT and SIGTERM as Ctrl-C, also in a job that was started to ignore them."""
-        before = {n: signal.signal(n, self._on_signal) for n in (signal.SIGINT, signal.SIGTERM)}
+        numbers = [signal.SIGINT, signal.SIGTERM]
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # a closed terminal, but for nohup
+            numbers.append(signal.SIGHUP)
+        before = {number: signal.signal(number, self._on_signal) for number in numbers}
         try:
             yield
         finally:

@@ -5,6 +5,9 @@ const STATUS_PERIOD = 250; // ms
 const IMAGE_PERIOD = 70; // ms; the trackers draw 15 images a second
 const RETRY = 1000; // ms
 const REST = 0.7; // seconds for which a figure waits at its start and at its end
+// Where arrows go on a path that ends at its start, as shares of its length. On a wave of four
+// swings, they fall on the first two and so point both ways.
+const CLOSED_ARROWS = [0.19, 0.44];
 const HINTS = {
   "no input": "No images or positions arrive.",
   searching: "No hand or marker is in view.",
@@ -51,20 +54,26 @@ function resultItem(result) {
   const time = new Date(result.time * 1000).toLocaleTimeString();
   item.append(
     result.accepted ? element("strong", result.label) : element("span", `Refused, ${result.reason}`),
-    element("small", `${time} · ${result.detail}`),
+    element("small", `${time} · ${result.detail.replace(/ (?=\d+$)/, "\u00a0")}`),
   );
   return item;
 }
 
 function drawPath(svg, path) {
-  const [first, last] = [path[0], path.at(-1)];
-  const before = path.findLast(([x, y]) => Math.hypot(x - last[0], y - last[1]) > 0.2);
-  if (!before) return; // a held hand shape
+  const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+  if (path.every((point) => distance(point, path[0]) < 0.4)) return; // a held hand shape
   shape(svg, "polyline", { class: "path", points: path.join(" ") });
-  shape(svg, "circle", { class: "start", cx: first[0], cy: first[1], r: 0.1 });
-  const degrees = (Math.atan2(last[1] - before[1], last[0] - before[0]) * 180) / Math.PI;
-  const transform = `translate(${last}) rotate(${degrees})`;
-  shape(svg, "path", { class: "arrow", d: "M0.14,0L-0.14,0.15L-0.14,-0.15Z", transform });
+  shape(svg, "circle", { class: "start", cx: path[0][0], cy: path[0][1], r: 0.1 });
+  let length = 0;
+  const along = path.map((point, index) => (length += distance(point, path[index - 1] ?? point)));
+  const isClosed = distance(path[0], path.at(-1)) < 0.4;
+  for (const share of isClosed ? CLOSED_ARROWS : [1]) {
+    const tip = path[along.findIndex((run) => run >= share * length)];
+    const tail = path[Math.max(along.findLastIndex((run) => run < share * length - 0.15), 0)];
+    const degrees = (Math.atan2(tip[1] - tail[1], tip[0] - tail[0]) * 180) / Math.PI;
+    const transform = `translate(${tip}) rotate(${degrees})`;
+    shape(svg, "path", { class: "arrow", d: "M0.14,0L-0.18,0.16L-0.18,-0.16Z", transform });
+  }
 }
 
 function figureFor(picture) {
