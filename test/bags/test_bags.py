@@ -1,15 +1,19 @@
 import shutil
 import sqlite3
+import struct
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
+import tracker_messages as make
 from hypothesis import given
 from hypothesis import strategies as st
 from rosbags import rosbag2
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from trajsig_ros.bags.reading import Bag, is_bag
-from trajsig_ros.bags.types import cdr_from, message_types
+from trajsig_ros.bags.types import cdr_from, from_cdr, message_types
 from trajsig_ros.datasets.bag_writing import write_bag
 from trajsig_ros.datasets.scene_messages import point_messages
 from trajsig_ros.errors import InputError
@@ -136,3 +140,77 @@ def test_what_is_no_bag_is_an_error_that_names_it(tmp_path, name):
         (tmp_path / name).touch()
     with pytest.raises(InputError, match=name):
         Bag(tmp_path / name)
+
+
+@pytest.mark.parametrize("metadata", [False, True])
+def test_parts_that_are_numbered_in_front_are_read_in_order(tmp_path, metadata):
+    (tmp_path / "run").mkdir()
+    for part in range(11):
+        write_bag(tmp_path / f"part{part}", points(2 * part, 2))
+        name = f"{part}_my_take_2031_05_06-07_{8 + part // 4:02}_{(50 + 17 * part) % 60:02}.mcap"
+        next((tmp_path / f"part{part}").glob("*.mcap")).rename(tmp_path / "run" / name)
+    if metadata:
+        (tmp_path / "run/metadata.yaml").touch()
+    assert numbers_in(tmp_path / "run", notes := []) == list(range(22))
+    assert not notes
+
+
+def mcap(times, profile="ros2", chunked=False, counted=True):
+    """A valid file with no message index, laid out by the MCAP specification."""
+
+    def record(opcode, body):
+        return struct.pack("<BQ", opcode, len(body)) + body
+
+    def sized(*texts):
+        return b"".join(struct.pack("<I", len(text)) + text.encode() for text in texts)
+
+    magic, size = b"\x89MCAP0\r\n", len(times)
+    head = magic + record(1, sized(profile, ""))
+    named = record(3, b"\1\0" + sized("geometry_msgs/msg/PointStamped", "ros2msg", ""))
+    named += record(4, b"\1\0\1\0" + sized(TOPIC, "cdr", ""))
+    data, summary = named, named
+    for time, (_, _, message) in zip(times, points(0, size), strict=True):
+        data += record(5, struct.pack("<HIQQ", 1, 0, time, time) + cdr_from(message))
+    span, length = (min(times), max(times)), len(data)
+    if chunked:
+        data = record(6, struct.pack("<QQQIIQ", *span, length, 0, 0, length) + data)
+        index = struct.pack("<QQQQIQIQQ", *span, len(head), len(data), 0, 0, 0, length, length)
+        summary += record(8, index)
+    if counted:
+        counts = struct.pack("<QHIIIIQQIHQ", size, 1, 1, 0, 0, chunked, *span, 10, 1, size)
+        summary += record(11, counts)
+    body = head + data + record(15, bytes(4))
+    return body + summary + record(2, struct.pack("<QQI", len(body), 0, 0)) + magic
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"chunked": True},
+        {"chunked": True, "counted": False},
+        {"profile": ""},
+        {"times": [*range(1, 20), 21, 20, *range(22, 41)]},
+        {"times": [*range(2, 1502), 1, 1502]},
+    ],
+)
+def test_valid_mcap_that_rosbags_skips_or_refuses_is_read_whole(tmp_path, options):
+    options = {"times": range(1, 41), **options}
+    (tmp_path / "take.mcap").write_bytes(mcap(**options))
+    assert numbers_in(tmp_path / "take.mcap", notes := []) == list(range(len(options["times"])))
+    assert not notes
+
+
+def test_markers_recorded_before_humble_are_read():
+    foxy = get_typestore(Stores.ROS2_FOXY)
+    point = make.new("geometry_msgs/Point", foxy, x=1.5)
+    pose = make.new("geometry_msgs/Pose", foxy, position=point)
+    markers = [make.new("visualization_msgs/Marker", foxy, id=i, pose=pose) for i in (7, 8)]
+    old = make.new("visualization_msgs/MarkerArray", foxy, markers=markers)
+    read = from_cdr(foxy.serialize_cdr(old, old.__msgtype__), old.__msgtype__)
+    assert [(one.id, one.pose.position.x) for one in read.markers] == [(7, 1.5), (8, 1.5)]
+
+
+@pytest.mark.parametrize("name", ["Track", "Tracks", "CameraMotion"])
+def test_our_own_messages_are_defined_as_in_their_files(name):
+    kind, path = f"trajsig_ros/msg/{name}", Path(__file__).parents[2] / "msg" / f"{name}.msg"
+    assert message_types().fielddefs[kind] == get_types_from_msg(path.read_text(), kind)[kind]

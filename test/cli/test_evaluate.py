@@ -2,6 +2,7 @@ import csv
 import json
 import re
 from base64 import b64decode
+from importlib.metadata import version
 from xml.etree import ElementTree
 
 import numpy as np
@@ -47,7 +48,7 @@ def test_the_dataset_alone_gives_scores_predictions_and_a_page_in_which_labels_s
     folder = tmp_path / "evaluation-set"
     results = json.loads((folder / "results.json").read_text())
     (score,) = results["methods"]
-    assert results["protocol"].startswith("leave-one-person-out")
+    assert results["protocol"].startswith("strangers")
     assert 0.9 <= score["accuracy"] < 1
     assert score["accuracy_interval"][0] < score["accuracy"] < score["accuracy_interval"][1]
     rows = predictions(folder)
@@ -119,3 +120,37 @@ def test_a_labelled_stream(tmp_path, scores, words, gestures):
 def test_what_cannot_be_evaluated_says_why(capsys, words, cause):
     assert main(["evaluate", *words]) == 1
     assert cause in capsys.readouterr().err
+
+
+def results(folder):
+    return json.loads((folder / "results.json").read_text())
+
+
+def test_the_results_say_how_to_repeat_them(tmp_path, scores):
+    (score,) = scores("set.npz", "--protocol", "leave-one-person-out")
+    first = results(tmp_path / "out")
+    assert first["protocol"] == "leave-one-person-out: all examples from other people"
+    assert first["version"] == version("trajsig_ros")
+    assert {"smoother", "pause", "seed", "unit"} <= first["settings"].keys()
+    assert {name: one["tests"] for name, one in score["by_person"].items()} == dict.fromkeys(
+        ["ann", "bo", "cy"], 10
+    )
+    assert [one["accuracy"] < 1 for one in score["by_person"].values()][2]
+    page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    assert all(text in page for text in (first["data_sha256"], "By person", "<td>smoother</td>"))
+    (tmp_path / "set.npz").rename(tmp_path / "renamed.npz")
+    scores("renamed.npz", "--protocol", "leave-one-person-out", "--shots", "1")
+    assert results(tmp_path / "out")["protocol"].startswith("strangers: one example")
+    assert results(tmp_path / "out")["data_sha256"] == first["data_sha256"]
+    scores("renamed.npz", "--protocol", "own", "--rate", "30")
+    assert results(tmp_path / "out")["data_sha256"] != first["data_sha256"]
+
+
+def test_a_stream_without_times_takes_a_rate_and_is_scored_by_class(tmp_path, scores):
+    points, times, spans = performance(["3", "8", "3"], np.random.default_rng(0))
+    labels = [next((n for n, start, end in spans if start <= t <= end), "") for t in times]
+    rows = [",".join(map(str, [*point, label])) for point, label in zip(points, labels, strict=True)]
+    (tmp_path / "stream.csv").write_text("\n".join(["x,y,z,label", *rows]))
+    (score,) = scores("stream.csv", "--rate", "30", "--library", "digits")
+    found = {label: (one["found"], one["gestures"]) for label, one in score["by_class"].items()}
+    assert found == {"3": (2, 2), "8": (1, 1)}

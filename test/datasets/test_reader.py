@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import tracker_messages as make
 from stroke_files import write_gesture, write_track
 
 from trajsig_ros.datasets.bag_writing import write_bag
@@ -116,3 +117,27 @@ def test_a_manifest_marks_streams(tmp_path):
     (stream,), _ = read(tmp_path / "list.csv", streams=True)
     assert len(stream.points) == len(POINTS)
     assert stream.marks == [tuple(span) for span in SPANS]
+
+
+def test_files_in_formats_that_are_not_read_are_named(tmp_path):
+    write_gesture(tmp_path / "two/a.csv", "2")
+    for name in ("a.xlsx", "b.xlsx", "~$b.xlsx", "c.json"):
+        (tmp_path / "two" / name).touch()
+    reader = Reader(Config(), report=(notes := []).append)
+    assert len(list(reader.read([tmp_path]))) == 1
+    assert [problem.rpartition("/")[2][:24] for problem in reader.problems] == [
+        "b.xlsx: it is a workbook"
+    ]
+    assert "c.json" in notes[0]
+
+
+def test_a_whole_bag_is_one_example_of_the_hand_that_moves_even_if_its_number_changes(tmp_path):
+    hand = np.random.default_rng(0).normal(size=(21, 3)) * 0.03
+    path, stamps = POINTS[:90], make.START + np.arange(90) * 33_333_333
+    messages = (
+        ("/tracks", int(t), make.tracks(int(t), {1: hand + (0.5, 0, 2), 2 + (i > 60): hand + point}))
+        for i, (t, point) in enumerate(zip(stamps, path, strict=True))
+    )
+    write_bag(tmp_path / "bag", messages)
+    (found,), _ = read(tmp_path / "bag", cut="never")
+    assert found.points == pytest.approx(path[:, None] + hand)

@@ -2,6 +2,7 @@ import pytest
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.config import Config
+from trajsig_ros.settings.presets import read_preset
 from trajsig_ros.sources.topics import find_sensors
 
 
@@ -145,3 +146,46 @@ def test_our_own_position_topics_come_first_and_bring_the_second_hand():
 def test_a_wrong_choice_is_explained(chosen, cause):
     with pytest.raises(InputError, match=cause):
         find_sensors(graph("/", "image pose"), chosen=chosen)
+
+
+def test_every_plugin_of_image_transport_is_the_same_camera():
+    images = "color/image_raw aligned_depth_to_color/image_raw"
+    topics = graph("/cam/", f"{transports(images)} color/camera_info")
+    topics |= {f"/cam/{name}/zstd": "sensor_msgs/msg/CompressedImage" for name in images.split()}
+    assert find_sensors(topics).streams == tuple(f"/cam/{name}" for name in images.split())
+    assert find_sensors(topics, Config.of({"source": "mono"})).streams == ("/cam/color/image_raw",)
+
+
+def test_a_camera_info_elsewhere_is_found_by_its_frame_or_else_named():
+    topics = graph("/", "cam/color/image_raw cam/depth/image_raw calib/a_info calib/b_info")
+    with pytest.raises(InputError, match=r"beside /cam/color.* /calib/a_info, /calib/b_info"):
+        find_sensors(topics)
+    assert find_sensors(topics, chosen=["/calib/a_info"]).infos[0] == "/calib/a_info"
+    found = find_sensors(topics, frame_of=lambda name: "ir" if "a_info" in name else "rgb")
+    assert found.infos[0] == "/calib/b_info"
+
+
+def test_among_other_trackers_topics_a_hand_is_likelier_than_the_robot():
+    tf, pose = "tf2_msgs/msg/TFMessage", "geometry_msgs/msg/PoseStamped"
+    topics = {"/tf_static": tf, "/tf": tf, "/odom": "nav_msgs/msg/Odometry"}
+    topics |= {"/vrpn/cup/pose": pose, "/vrpn/wand/pose": pose}
+    assert find_sensors(topics).streams == ("/vrpn/cup/pose",)
+    assert find_sensors(topics, Config.of({"point": "wand"})).streams == ("/vrpn/wand/pose",)
+    assert find_sensors(topics, Config.of({"point": "tip"})).topics == ("/tf", "/tf_static")
+
+
+# What each driver publishes with the settings that its preset names.
+PRESETS = {
+    "kinect": ("/kinect/", "image_raw camera_info"),
+    "orbbec": ("/camera/", "color/image_raw depth/image_raw ir/image_raw color/camera_info"),
+    "xtion": ("/camera/", "rgb/image_raw depth/image_raw depth/image ir/image_raw rgb/camera_info"),
+    "webcam": ("/camera1/", "image_raw camera_info"),
+}
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_doctor_finds_the_topics_that_the_preset_names(name):
+    preset, sensors = read_preset(name), find_sensors(graph(*PRESETS[name]))
+    assert sensors.source == preset["source"]
+    assert sensors.streams[0] in preset["image_topic"].split(",")
+    assert sensors.streams[1:] in ((), (preset.get("image2_topic"),))

@@ -233,3 +233,32 @@ def test_any_text_gives_strokes_or_an_input_error(read, pieces):
     except InputError:
         return
     assert all(one.points.ndim == 3 for one in found)
+
+
+def test_named_columns_may_be_followed_by_others(read):
+    (found,) = read(rows("{t},{x},{y},{z},7,8,nine"), columns="t,x,y,z")
+    assert np.array_equal(found.points[:, 0], POINTS)
+
+
+@pytest.mark.parametrize("word", ["Total", "MEAN:", ",Sum"])
+def test_a_row_of_totals_is_no_stroke_but_a_gesture_may_have_that_name(read, word):
+    body = rows("mean,{t},{x},{y}") + rows("b,{t},{x},{y}")
+    found = read(f"label,t,x,y\n{body}" + ",".join([*word.split(","), "9", "9", "9"][:4]))
+    assert [(one.label, len(one.points)) for one in found] == [("mean", 6), ("b", 6)]
+
+
+def test_the_limit_on_strokes_is_exact(read, monkeypatch):
+    text = "stroke,x,y\n" + "".join(rows(f"{number},{{x}},{{y}}") for number in range(3))
+    monkeypatch.setattr(recording, "MAX_STROKES", 3)
+    assert len(read(text)) == 3
+    monkeypatch.setattr(recording, "MAX_STROKES", 2)
+    with pytest.raises(InputError, match="more than 2 strokes"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"), [('[\n {"x": 1, "y": 2}]', "JSON"), ('<?xml version="1.0"?>\n<a/>', "XML")]
+)
+def test_markup_under_another_suffix_is_named(read, text, name):
+    with pytest.raises(InputError, match=name):
+        read(text)

@@ -1,13 +1,15 @@
 """trajsig evaluate: score methods on labelled strokes or streams, and write a report."""
 
 import argparse
+import functools
 import json
+from dataclasses import replace
 from pathlib import Path
 
 from trajsig_ros.cli import files
 from trajsig_ros.cli.options import chosen_settings, tell
 from trajsig_ros.settings.evaluation import EvaluationSettings
-from trajsig_ros.settings.spotting import SpottingSettings
+from trajsig_ros.settings.groups import DECISION
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="methods for the same splits, such as: aligned signature,form=literal; or all",
     )
     teacher = parser.add_mutually_exclusive_group()
-    teacher.add_argument("--library", metavar="PATH", help="test this library, or starter")
+    teacher.add_argument("--library", metavar="PATH", help="test this library, or a built-in one")
     teacher.add_argument(
         "--examples", action="append", default=[], metavar="DATASET", help="what streams are taught"
     )
@@ -30,18 +32,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--out", "--output", type=Path, metavar="FOLDER", help="default: evaluation-DATASET"
     )
     parser.add_argument("--json", action="store_true", help="print one object a method")
-    files.add_reading(parser, EvaluationSettings, SpottingSettings)
+    files.add_reading(parser, EvaluationSettings, *DECISION)
 
 
 def run(args: argparse.Namespace) -> int:
     from trajsig_ros.datasets.libraries import open_library
-    from trajsig_ros.datasets.teaching import in_axes, library_axes
-    from trajsig_ros.evaluation.evaluate import dataset_from, evaluate
-    from trajsig_ros.evaluation.report.page import write_report
+    from trajsig_ros.datasets.teaching import in_axes, library_axes, with_axes
+    from trajsig_ros.evaluation.evaluate import dataset_from, evaluate, hash_of
+    from trajsig_ros.evaluation.report.page import Provenance, write_report
     from trajsig_ros.evaluation.variants import variants_from
     from trajsig_ros.recognition.library import Library
+    from trajsig_ros.trajectory.recording import Recording
 
-    settings = chosen_settings(args)
+    settings = with_axes(chosen_settings(args), args.axes)
     evaluation, variants = settings.evaluation, variants_from(args.compare, settings)
     reader = files.reader_for(args, settings)
     try:
@@ -49,12 +52,12 @@ def run(args: argparse.Namespace) -> int:
         teaching = files.strokes_of(reader, args.examples)
         flat = any(one.points.shape[-1] == 2 for one in recordings)
         library = open_library(args.library, 2 if flat else 3) if args.library else None
-        axes = library_axes(library or Library(), recordings, args.axes)
-        recordings, teaching = (
-            [in_axes(one, axes, args.axes, settings) for one in group]
-            for group in (recordings, teaching)
-        )
-        dataset = dataset_from(recordings, evaluation.protocol, reader.problems.append)
+        if library and args.axes == "source":
+            library = replace(library, axes="source")
+        axes = library.axes if library else library_axes(Library(), recordings, args.axes)
+        turn = functools.partial(in_axes, target=axes, axes=args.axes, settings=settings)
+        teaching = list(map(turn, teaching))
+        dataset = dataset_from(recordings, evaluation.protocol, axes, turn, reader.problems.append)
     finally:
         files.warn_all([f"left out {problem}" for problem in reader.problems])
     tell(dataset.summary)
@@ -73,11 +76,20 @@ def run(args: argparse.Namespace) -> int:
         print(*map(json.dumps, findings.scores), sep="\n")
     else:
         files.print_table(findings.table)
-    about = {
-        "dataset": ", ".join(Path(name).resolve().name for name in args.dataset),
-        "summary": dataset.summary,
-        "skipped": reader.problems,
-        "settings": {"seed": evaluation.seed, **settings.chosen()},
-    }
+    examples = library.examples if library else ()
+    taught = [
+        *teaching,
+        *(Recording("", e.stroke.points, e.stroke.times, e.label) for e in examples),
+    ]
+    hashed = {"data_sha256": dataset.recordings, "taught_sha256": taught}
+    about = Provenance(
+        ", ".join(Path(name).resolve().name for name in args.dataset),
+        dataset.summary,
+        reader.problems,
+        {name: hash_of(recordings) for name, recordings in hashed.items() if recordings},
+        settings,
+        (EvaluationSettings, *DECISION, *files.READING),
+        {name: getattr(args, name) for name in ("compare", "library", "examples", "axes", "topic")},
+    )
     files.warn(f"Wrote {write_report(folder, findings, about)}, results.json and predictions.csv")
     return 0

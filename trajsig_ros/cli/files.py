@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     from trajsig_ros.trajectory.recording import Recording
 
 FILES_HELP = "tables, arrays, motion-capture files, bags, videos, manifests, or folders of them"
+READING = (ReadingSettings, *RECOGNIZER, TrackingSettings, *BUFFER, TransformSettings)
 
-_MOST_TOLD = 20
+_MOST_TOLD = 20  # warnings of one kind
 
 
 def add_library(parser: argparse.ArgumentParser, purpose: str = "default: your own") -> None:
@@ -40,9 +41,7 @@ def add_reading(parser: argparse.ArgumentParser, *more: type[Settings]) -> None:
     parser.add_argument(
         "--topic", action="append", default=[], help="a topic to read from bags; may be repeated"
     )
-    add_settings(
-        parser, *more, ReadingSettings, *RECOGNIZER, TrackingSettings, *BUFFER, TransformSettings
-    )
+    add_settings(parser, *more, *READING)
 
 
 def reader_for(args: argparse.Namespace, settings: Config, uncut: bool = False) -> "Reader":

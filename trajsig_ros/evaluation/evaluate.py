@@ -1,7 +1,9 @@
 """Choose the kind of evaluation that the data and the settings call for, and run it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,10 +14,13 @@ from trajsig_ros.evaluation.protocols import Plan, plan_for, sampled
 from trajsig_ros.evaluation.splits import Split
 from trajsig_ros.evaluation.stream_trials import evaluate_streams
 from trajsig_ros.evaluation.strokes import evaluate_strokes
+from trajsig_ros.pipeline.model import LibraryModel
 from trajsig_ros.recognition.library import Example, Library
 from trajsig_ros.recognition.library.format import shape_text
+from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.evaluation import EvaluationSettings
 from trajsig_ros.trajectory.recording import Recording
+from trajsig_ros.trajectory.stroke import Stroke
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,8 @@ class Dataset:
 
     recordings: list[Recording]
     streams: bool
+    axes: str = "source"  # as a library's
+    marked: dict[Recording, list[Recording]] = field(default_factory=dict)  # streams' strokes
 
     @property
     def summary(self) -> str:
@@ -38,30 +45,47 @@ class Dataset:
 
 
 def dataset_from(
-    recordings: Sequence[Recording], protocol: str, skip: Callable[[str], None]
+    recordings: Sequence[Recording],
+    protocol: str,
+    axes: str,
+    turn: Callable[[Recording], Recording],
+    skip: Callable[[str], None],
 ) -> Dataset:
-    """What can be scored of the recordings. `skip` hears of each that cannot, and why."""
+    """What can be scored, turned into `axes` by `turn`. `skip` hears of the rest, and why."""
     if protocol == "streams" or (protocol == "auto" and any(one.marks for one in recordings)):
         if not any(one.marks for one in recordings):
             raise InputError("no stream has marked gestures; docs/formats.md says how to mark them")
         for one in recordings:
             if one.times is None or one.label is not None:
                 skip(f"{one.source}: it is not a stream with times")
-        dataset = Dataset([r for r in recordings if r.times is not None and r.label is None], True)
+        kept = {turn(one): one for one in recordings if one.times is not None and one.label is None}
+        marked = {one: list(map(turn, raw.strokes())) for one, raw in kept.items() if one.marks}
+        dataset = Dataset(list(kept), True, axes, marked)
     else:
-        strokes = [stroke for one in recordings for stroke in one.strokes()]
+        strokes = [turn(stroke) for one in recordings for stroke in one.strokes()]
         if not any(stroke.label for stroke in strokes):
             raise InputError(
                 "there is no labelled stroke: keep each gesture's files in a folder of its name, "
                 "add a label column, or list the files in a manifest"
             )
         dataset = Dataset(
-            [one for track in by_track(strokes) for one in _usable(track, skip)], False
+            [one for track in by_track(strokes) for one in _usable(track, skip)], False, axes
         )
     if not dataset.recordings:
         raise InputError("none of the strokes can be used")
     _require_one_shape(dataset.recordings)
     return dataset
+
+
+def hash_of(recordings: Iterable[Recording]) -> str:
+    """SHA-256 of the samples, labels, people and marks, in order. File names do not count."""
+    digest = hashlib.sha256()
+    for one in recordings:
+        facts = one.points.shape, one.times is None, one.label, one.person, one.marks, one.spoiled
+        digest.update(json.dumps(facts, default=float).encode())
+        for array in (one.points, () if one.times is None else one.times):
+            digest.update(np.asarray(array, "<f8").tobytes())
+    return digest.hexdigest()
 
 
 def evaluate(
@@ -75,11 +99,23 @@ def evaluate(
 ) -> Findings:
     """A `library` is taught whole; streams may instead be taught a few `teaching` strokes."""
     recordings = dataset.recordings
+    if library and library.examples and recordings[0].is_hand:
+        dataset = _suited(dataset, library, next(iter(variants.values())))
+        recordings = dataset.recordings
     for example in library.examples[:1] if library else ():
         _require_one_shape([recordings[0], Recording("the library", example.stroke.points)])
     if dataset.streams:
         _require_one_shape([recordings[0], *teaching])
-        return evaluate_streams(recordings, variants, settings, library, teaching, progress)
+        return evaluate_streams(
+            recordings,
+            dataset.marked,
+            dataset.axes,
+            variants,
+            settings,
+            library,
+            teaching,
+            progress,
+        )
     if teaching:
         raise InputError("--examples is for streams; strokes are tested on a --library")
     if library is not None and (settings.protocol != "auto" or settings.untaught):
@@ -99,6 +135,14 @@ def evaluate(
     return evaluate_strokes(
         recordings, examples, plan, variants, refusal=refusal, progress=progress
     )
+
+
+def _suited(dataset: Dataset, library: Library, settings: Config) -> Dataset:
+    """Hands as the library takes them: a library of paths follows one point of each."""
+    model = LibraryModel(library, settings)
+    suited = (model.suited_stroke(Stroke(one.points)).points for one in dataset.recordings)
+    pairs = zip(dataset.recordings, suited, strict=True)
+    return replace(dataset, recordings=[replace(one, points=points) for one, points in pairs])
 
 
 def _whole_library(tests: Sequence[Example], library: Library) -> Plan:

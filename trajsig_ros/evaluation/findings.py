@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 Variants = Mapping[str, Config]  # the settings of each method compared, by its name
 Progress = Callable[[str, int, int], None]  # what is being done, steps done, steps in all
 
+_MOST_ROWS = 100  # in a table of the report
+
 
 class Section(NamedTuple):
     """A part of the report. Its figure is drawn only when the report is written."""
@@ -32,6 +34,19 @@ class Findings:
     columns: Sequence[str]
     predictions: Sequence[Sequence[object]]
     sections: list[Section] = field(default_factory=list)
+
+
+def breakdowns(score: Mapping[str, Any], row_of: Callable[[Any], dict[str, str]]) -> list[Section]:
+    """A method's scores by person and by class, where there are several."""
+    return [
+        Section(
+            f"By {what}: {score['method']}",
+            f"The first {_MOST_ROWS}; results.json has them all." * (len(groups) > _MOST_ROWS),
+            table=[{what: name, **row_of(one)} for name, one in groups.items()][:_MOST_ROWS],
+        )
+        for what in ("person", "class")
+        if len(groups := score[f"by_{what}"]) > 1
+    ]
 
 
 def percent(share: float) -> str:

@@ -12,6 +12,7 @@ from trajsig_ros.evaluation.distances import distances_between
 from trajsig_ros.evaluation.findings import Findings, Progress, Section, Variants, percent
 from trajsig_ros.evaluation.protocols import some_of
 from trajsig_ros.evaluation.report.charts import bar_chart
+from trajsig_ros.evaluation.variants import GROUPS
 from trajsig_ros.settings.evaluation import EvaluationSettings
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.recording import Recording
@@ -29,7 +30,7 @@ PAPERS_SIGNS = (
     "spend",
 )
 
-_SAMPLES = 5
+_SAMPLES = 5  # strokes a class, as in the paper
 _MOST_STROKES = 2000  # in one round, whose distances are all measured
 _COLUMNS = ("method", "round", "person", "first_class", "second_class", "separated")
 
@@ -60,7 +61,7 @@ def evaluate_pairs(
         scores.append(
             {
                 "method": name,
-                "settings": values.chosen(),
+                "settings": values.chosen(GROUPS),
                 "separated": float(np.mean(shares)),
                 "separated_by_round": shares,
             }

@@ -16,10 +16,9 @@ from trajsig_ros.evaluation.splits import (
 from trajsig_ros.settings.evaluation import EvaluationSettings
 from trajsig_ros.trajectory.arrays import Array
 
-SHOTS = 3
+SHOTS = 3  # examples a class: what the manual asks a user to teach
 _FEW_SHOT_REPEATS = 5
-_WU_LI_REPEATS = 50
-_WU_LI_CLASSES = 8
+_WU_LI_REPEATS, _WU_LI_CLASSES = 50, 8  # as in the paper
 
 
 @dataclass(frozen=True)
@@ -84,11 +83,12 @@ def _splits(
     if protocol == "own":
         splits = own_examples(classes, people, shots, repeats, rng)
         return f"own: {amount_of(shots)} from the person tested", list(splits)
-    if protocol == "leave-one-person-out" or (protocol == "auto" and _shared(classes, people)):
-        limit = shots if protocol == "auto" else settings.shots or None
-        splits = leave_one_person_out(classes, people, limit, repeats, rng)
-        amount = amount_of(limit) if limit else "all examples"
-        return f"leave-one-person-out: {amount} from other people", list(splits)
+    if protocol == "leave-one-person-out" and not settings.shots:
+        splits = leave_one_person_out(classes, people, None, repeats, rng)
+        return "leave-one-person-out: all examples from other people", list(splits)
+    if protocol != "few-shot" and (protocol != "auto" or _shared(classes, people)):
+        splits = leave_one_person_out(classes, people, shots, repeats, rng)
+        return f"strangers: {amount_of(shots)} from other people", list(splits)
     splits = few_shot(classes, shots, settings.repeats or _FEW_SHOT_REPEATS, rng)
     return f"few-shot: {amount_of(shots)}, drawn at random", list(splits)
 

@@ -10,9 +10,9 @@ from trajsig_ros.evaluation.trials import Prediction, Trial
 from trajsig_ros.reasons import code_of
 from trajsig_ros.trajectory.arrays import Array
 
-_Z = 1.96  # 95 %
-_RESAMPLES = 2000
-_PEOPLE_TO_RESAMPLE = 3
+_Z = 1.96  # standard deviations that hold 95 % of a normal distribution
+_RESAMPLES = 2000  # for the bootstrap: 50 fall in each tail
+_PEOPLE_TO_RESAMPLE = 3  # of fewer, a bootstrap has only three outcomes
 
 
 def wilson_interval(share: float, count: int) -> tuple[float, float]:
@@ -55,23 +55,24 @@ def scores_of(trial: Trial, people: Sequence[str]) -> dict[str, Any]:
     persons = [people[p.stroke] for p in known]
     milliseconds = [1000 * p.seconds for p in trial.predictions]
     confusion = Counter((p.truth, p.answer) for p in trial.predictions)
+    by_class, by_person = _grouped([p.truth for p in known], known), _grouped(persons, known)
     return {
         "tests": len(trial.predictions),
         "accuracy": float(first.mean()),
         "accuracy_interval": interval(
             first, np.array([p.stroke for p in known]), np.array(persons)
         ),
-        "right": _share([p.answer == p.truth for p in known]),
-        "wrong": _share([p.answer not in (p.truth, None) for p in known]),
-        "refused": _share([p.answer is None for p in known]),
+        **_answers(known),
         "untaught_tests": len(unknown),
         "untaught_accepted": _share([p.answer is not None for p in unknown]) if unknown else None,
         "unteachable_examples": trial.unteachable,
         "teach_ms": 1000 * float(np.median(trial.teaching_seconds)),
         "classify_ms": float(np.median(milliseconds)),
         "classify_ms_p95": float(np.quantile(milliseconds, 0.95)),
-        "accuracy_by_class": _shares_by([p.truth for p in known], first),
-        "accuracy_by_person": _shares_by(persons, first),
+        "accuracy_by_class": {name: one["accuracy"] for name, one in by_class.items()},
+        "accuracy_by_person": {name: one["accuracy"] for name, one in by_person.items()},
+        "by_class": by_class,
+        "by_person": by_person,
         "refusals": Counter(code_of(p.reason).word for p in trial.predictions if p.reason),
         "confusion": [
             {"truth": truth, "answer": answer, "count": count}
@@ -84,7 +85,20 @@ def _share(flags: Sequence[bool]) -> float:
     return sum(flags) / len(flags)
 
 
-def _shares_by(names: Sequence[str], right: Array) -> dict[str, float]:
-    tests = Counter(names)
-    hits = Counter(name for name, hit in zip(names, right, strict=True) if hit)
-    return {name: hits[name] / tests[name] for name in sorted(tests)}
+def _answers(predictions: Sequence[Prediction]) -> dict[str, float]:
+    return {
+        "right": _share([p.answer == p.truth for p in predictions]),
+        "refused": _share([p.answer is None for p in predictions]),
+        "wrong": _share([p.answer not in (p.truth, None) for p in predictions]),
+    }
+
+
+def _grouped(names: Sequence[str], predictions: Sequence[Prediction]) -> dict[str, Any]:
+    groups: dict[str, list[Prediction]] = {}
+    for name, prediction in zip(names, predictions, strict=True):
+        groups.setdefault(name, []).append(prediction)
+    return {
+        name: {"tests": len(own), "accuracy": _share([p.first == p.truth for p in own])}
+        | _answers(own)
+        for name, own in sorted(groups.items())
+    }

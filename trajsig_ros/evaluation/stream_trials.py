@@ -10,17 +10,20 @@ from typing import Any
 import numpy as np
 
 from trajsig_ros.errors import InputError
-from trajsig_ros.evaluation.findings import Findings, Progress, Section, Variants
+from trajsig_ros.evaluation.findings import Findings, Progress, Section, Variants, breakdowns
 from trajsig_ros.evaluation.protocols import SHOTS, amount_of
 from trajsig_ros.evaluation.report import charts
 from trajsig_ros.evaluation.splits import few_shot
-from trajsig_ros.evaluation.streams import StreamScore, score_stream
+from trajsig_ros.evaluation.streams import Detection, StreamScore, detections_in, scored
+from trajsig_ros.evaluation.variants import GROUPS
+from trajsig_ros.pipeline.replay import gestures_in
 from trajsig_ros.recognition import Spotter
 from trajsig_ros.recognition.library import Example, Library
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.evaluation import EvaluationSettings
 from trajsig_ros.settings.groups import RECOGNIZER
 from trajsig_ros.settings.spotting import SpottingSettings
+from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.trajectory.recording import Recording
 
 _COLUMNS = ("method", "source", "person", "outcome", "label", "start", "end", "delay")
@@ -34,14 +37,17 @@ _HEADINGS = {
 
 def evaluate_streams(
     streams: Sequence[Recording],
+    marked: Mapping[Recording, list[Recording]],
+    axes: str,
     variants: Variants,
     settings: EvaluationSettings,
     library: Library | None,
     teaching: Sequence[Recording],
     progress: Progress,
 ) -> Findings:
+    """`marked` holds each stream's gestures as strokes, which like `teaching` are in `axes`."""
     if library is None:
-        origin, trials = _taught(streams, teaching, settings)
+        origin, trials = _taught(streams, marked, axes, teaching, settings)
     else:
         origin, trials = "the library", [(stream, library) for stream in streams]
     scores, rows, timelines = [], [], []
@@ -51,28 +57,32 @@ def evaluate_streams(
             each[stream] = score
             rows += [(name, stream.source, stream.person, *row) for row in _events(score)]
             progress(name, len(each), len(streams))
-        figures = _figures(sum(each.values(), StreamScore()), time.process_time() - began)
-        scores.append({"method": name, "settings": values.chosen(), **figures})
+        figures = {"processor_seconds": time.process_time() - began, **_all_figures(each)}
+        scores.append({"method": name, "settings": values.chosen(GROUPS), **figures})
         text = f"Each gesture and false alarm, in up to {charts.MOST_STREAMS} streams."
         timelines.append(Section(f"Events: {name}", text, partial(charts.timeline_chart, each)))
+        timelines += breakdowns(scores[-1], _row)
     overview = Section(
         "Spotting",
         "A detection is right if it is the first with a gesture's label to share half of their "
         "union. Delay runs from the gesture's end to its report, in stream time.",
         partial(charts.bar_chart, scores, _HEADINGS),
     )
-    table = list(map(_summary, scores))
+    table = [{"method": score["method"], **_row(score)} for score in scores]
     return Findings(
         f"streams: taught {origin}", scores, table, _COLUMNS, rows, [overview, *timelines]
     )
 
 
 def _taught(
-    streams: Sequence[Recording], teaching: Sequence[Recording], settings: EvaluationSettings
+    streams: Sequence[Recording],
+    marked: Mapping[Recording, list[Recording]],
+    axes: str,
+    teaching: Sequence[Recording],
+    settings: EvaluationSettings,
 ) -> tuple[str, list[tuple[Recording, Library]]]:
     """Each stream and what is taught for it: the same person's examples, where there are any."""
     rng, shots = np.random.default_rng(settings.seed), settings.shots or SHOTS
-    marked = {stream: stream.strokes() for stream in streams if stream.marks}
     trials = []
     for stream in streams:
         others = [one for other, cut in marked.items() if other is not stream for one in cut]
@@ -81,7 +91,7 @@ def _taught(
             raise InputError("none of the --examples has a label")
         pool = [one for one in pool if one.person == stream.person] or pool
         chosen = next(few_shot(np.array([one.label for one in pool]), shots, 1, rng)).taught
-        library = Library([Example(pool[i].label, pool[i].stroke()) for i in chosen])
+        library = Library([Example(pool[i].label, pool[i].stroke()) for i in chosen], axes)
         if teaching or others:
             trials.append((stream, library))
             continue
@@ -93,14 +103,26 @@ def _taught(
 
 
 def _scored(trials: Sequence[tuple[Recording, Library]], settings: Config) -> Iterator[StreamScore]:
+    """A sensor's stream is replayed as by the nodes. Bare arrays, in any unit, skip the buffer."""
     recognizer, taught = None, None
     for stream, library in trials:
-        if recognizer is None or library is not taught:
-            recognizer, taught = library.recognizer(**settings.values(RECOGNIZER)), library
-        recognizer.reset_view()
-        spotter = Spotter(recognizer, **settings.values((SpottingSettings,)))
         assert stream.times is not None
-        yield score_stream(spotter, stream.points, stream.times, stream.marks, stream.spoiled)
+        if observed := stream.observations:
+            detections = _replayed(stream, library, settings)
+            seconds = (observed[-1].stamp - observed[0].stamp) / SECOND
+        else:
+            if recognizer is None or library is not taught:
+                recognizer, taught = library.recognizer(**settings.values(RECOGNIZER)), library
+            recognizer.reset_view()
+            spotter = Spotter(recognizer, **settings.values((SpottingSettings,)))
+            detections = detections_in(spotter, stream.points, stream.times)
+            seconds = float(np.ptp(stream.times))
+        yield scored(detections, stream.marks, seconds, stream.spoiled)
+
+
+def _replayed(stream: Recording, library: Library, settings: Config) -> list[Detection]:
+    gestures = gestures_in(stream.observations, lambda _: library, settings)
+    return [Detection(one.label, one.start, one.end, one.reported) for one in gestures if one.label]
 
 
 def _events(score: StreamScore) -> list[tuple[str, str, float, float, float | None]]:
@@ -112,7 +134,18 @@ def _events(score: StreamScore) -> list[tuple[str, str, float, float, float | No
     return sorted(events, key=lambda event: event[2])
 
 
-def _figures(score: StreamScore, seconds: float) -> dict[str, float | None]:
+def _all_figures(each: Mapping[Recording, StreamScore]) -> dict[str, Any]:
+    total, people = sum(each.values(), StreamScore()), dict[str, StreamScore]()
+    for stream, score in each.items():
+        people[stream.person] = people.get(stream.person, StreamScore()) + score
+    return {
+        **_figures(total),
+        "by_class": {label: _figures(total.of_class(label)) for label in total.labels},
+        "by_person": {person: _figures(people[person]) for person in sorted(people)},
+    }
+
+
+def _figures(score: StreamScore) -> dict[str, float | None]:
     figures = {
         "minutes": score.seconds / 60,
         "gestures": score.gestures,
@@ -123,13 +156,12 @@ def _figures(score: StreamScore, seconds: float) -> dict[str, float | None]:
         "delay_median": score.delay(0.5),
         "delay_p90": score.delay(0.9),
         "early_share": score.early_share,
-        "processor_seconds": seconds,
     }
     return {name: None if math.isnan(value) else value for name, value in figures.items()}
 
 
-def _summary(score: Mapping[str, Any]) -> dict[str, str]:
-    row = {"method": score["method"], "found": f"{score['found']} of {score['gestures']}"}
+def _row(score: Mapping[str, Any]) -> dict[str, str]:
+    row = {"found": f"{score['found']} of {score['gestures']}"}
     for key, heading in _HEADINGS.items():
         row[heading] = "none" if score[key] is None else f"{score[key]:.3f}"
     return row

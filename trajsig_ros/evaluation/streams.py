@@ -39,6 +39,19 @@ class StreamScore:
             self.found + other.found,
         )
 
+    def of_class(self, label: str) -> "StreamScore":
+        """Its own gestures, and the false alarms that gave its label."""
+        return StreamScore(
+            self.seconds,
+            tuple(span for span in self.missed if span[0] == label),
+            tuple(one for one in self.false if one.label == label),
+            tuple(pair for pair in self.found if pair[0].label == label),
+        )
+
+    @property
+    def labels(self) -> list[str]:
+        return sorted({one[0] for one in (*self.missed, *self.false, *(d for d, _ in self.found))})
+
     @property
     def gestures(self) -> int:
         return len(self.found) + len(self.missed)
@@ -75,7 +88,7 @@ def detections_in(spotter: Spotter, points: Array, times: Array) -> list[Detecti
         for event in spotter.push(point, time)
     ]
     reports += [(event, times[-1]) for event in spotter.flush()]
-    return [Detection(e.label, e.start, e.end, float(time)) for e, time in reports]
+    return [Detection(str(e.label), e.start, e.end, float(time)) for e, time in reports]
 
 
 def scored(

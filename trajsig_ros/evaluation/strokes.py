@@ -7,12 +7,20 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from trajsig_ros.evaluation.distances import nearest
-from trajsig_ros.evaluation.findings import Findings, Progress, Section, Variants, percent
+from trajsig_ros.evaluation.findings import (
+    Findings,
+    Progress,
+    Section,
+    Variants,
+    breakdowns,
+    percent,
+)
 from trajsig_ros.evaluation.protocols import Plan
 from trajsig_ros.evaluation.report import charts
 from trajsig_ros.evaluation.report.drawing import Cell, flattened, plain, stroke_sheet
 from trajsig_ros.evaluation.scores import scores_of
 from trajsig_ros.evaluation.trials import Prediction, run_trial, taught_in
+from trajsig_ros.evaluation.variants import GROUPS
 from trajsig_ros.reasons import code_of
 from trajsig_ros.recognition.library import Example
 from trajsig_ros.settings.config import Config
@@ -37,9 +45,12 @@ def evaluate_strokes(
     for name, settings in variants.items():
         shown = partial(progress, name)
         trial = run_trial(plan, examples, settings, refusal=refusal, progress=shown)
-        scores.append({"method": name, "settings": settings.chosen(), **scores_of(trial, people)})
+        scores.append(
+            {"method": name, "settings": settings.chosen(GROUPS), **scores_of(trial, people)}
+        )
         predictions[name] = trial.predictions
         details += _details(name, trial.predictions, recordings, examples, plan, settings)
+        details += breakdowns(scores[-1], _shares)
     rows = [
         (name, p.split, recordings[p.stroke].source, people[p.stroke], *p[2:])
         for name, tests in predictions.items()
@@ -62,6 +73,11 @@ def _summary(score: Mapping[str, Any]) -> dict[str, str]:
     if score["untaught_tests"]:
         row["untaught accepted"] = percent(score["untaught_accepted"])
     return row | {"ms a stroke": f"{score['classify_ms']:.2f}"}
+
+
+def _shares(score: Mapping[str, Any]) -> dict[str, str]:
+    shares = {name: percent(score[name]) for name in ("accuracy", "right", "refused", "wrong")}
+    return {"tests": str(score["tests"]), **shares}
 
 
 def _overview(

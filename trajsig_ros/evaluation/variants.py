@@ -6,10 +6,11 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.evaluation.findings import Variants
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.fields import declared_in, refuse_unknown
+from trajsig_ros.settings.gate import ModeSettings
 from trajsig_ros.settings.groups import RECOGNIZER
 from trajsig_ros.settings.spotting import SpottingSettings
 
-GROUPS = (*RECOGNIZER, SpottingSettings)
+GROUPS = (*RECOGNIZER, SpottingSettings, ModeSettings)
 
 
 def variants_from(names: Sequence[str], settings: Config) -> Variants:
@@ -20,7 +21,7 @@ def variants_from(names: Sequence[str], settings: Config) -> Variants:
     ]
     variants = {}
     for name in every or [settings.description.method]:
-        values = settings.chosen(GROUPS)
+        values = {}
         for part in name.split(","):
             key, _, value = part.partition("=") if "=" in part else ("method", "", part)
             key = key.strip().replace("-", "_")
@@ -29,5 +30,5 @@ def variants_from(names: Sequence[str], settings: Config) -> Variants:
                 values[key] = declared[key].checked(key, value.strip())
             except InputError as error:
                 raise InputError(f"--compare {name}: {error}") from error
-        variants[name] = Config.of(values)
+        variants[name] = settings.changed(**values)
     return variants

@@ -10,16 +10,16 @@ class EvaluationSettings(Settings):
     protocol: str = setting(
         "auto",
         "Who teaches and who is tested. auto takes streams if the data has them, else "
-        "leave-one-person-out if it names people, else few-shot.",
+        "strangers if it names people, else few-shot.",
         choices=(
-            *("auto", "few-shot", "own", "leave-one-person-out"),
+            *("auto", "few-shot", "own", "strangers", "leave-one-person-out"),
             *("wu-li", "nierhoff-hirche", "streams"),
         ),
     )
     shots: int = setting(
         0,
-        "Examples taught of each class. 0 means 3, but all for leave-one-person-out by name and "
-        "5 for nierhoff-hirche.",
+        "Examples taught of each class. 0 means 3, but all for leave-one-person-out and 5 for "
+        "nierhoff-hirche.",
         limits=(0, 1e6),
     )
     repeats: int = setting(

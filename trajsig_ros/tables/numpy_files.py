@@ -63,7 +63,7 @@ def read_numpy(path: Path, settings: ReadingSettings) -> list[Recording]:
             labels[i] or None,
             people[i],
             names=names or numbered_names(points.shape[1]),
-            together=not names or len(names) <= 2,
+            together=len(names) <= 2 or settings.hands == len(names),
         )
         for i, rows in enumerate(bounds)
     ]

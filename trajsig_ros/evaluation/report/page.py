@@ -4,11 +4,15 @@ import json
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from trajsig_ros.evaluation.findings import Findings, Section, printable
 from trajsig_ros.evaluation.report.drawing import image_of
+from trajsig_ros.settings.config import Config
+from trajsig_ros.settings.groups import Groups
+from trajsig_ros.storage import replacing
 from trajsig_ros.tables.spreadsheets import write_csv
 
 _HEAD = """<!doctype html>
@@ -27,41 +31,73 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size
         display: block; overflow-x: auto }
 th, td { padding: 0.25rem 1.2rem 0.25rem 0; border-bottom: 1px solid #d8dee4; text-align: left }
 td { white-space: nowrap }
+summary { cursor: pointer; margin-top: 1rem; color: #4b535d }
 </style>"""
 
 
-def write_report(folder: Path, findings: Findings, about: Mapping[str, Any]) -> Path:
-    """`about` holds `dataset`, `summary`, `skipped` and `settings`. Return the page's path."""
-    results = {**about, "protocol": findings.protocol, "methods": findings.scores}
+class Provenance(NamedTuple):
+    """What a reader needs to repeat an evaluation."""
+
+    dataset: str
+    summary: str
+    skipped: Sequence[str]
+    hashes: Mapping[str, str]  # of the data, and of whatever else was taught
+    settings: Config
+    groups: Groups  # those of the settings that had a part in it
+    options: Mapping[str, object]  # the command's own
+
+
+def write_report(folder: Path, findings: Findings, about: Provenance) -> Path:
+    """Return the page's path."""
+    made = {"version": version("trajsig_ros"), **about.hashes}
+    results = {
+        "dataset": about.dataset,
+        "summary": about.summary,
+        **made,
+        "skipped": about.skipped,
+        "settings": {**about.options, **about.settings.values(about.groups)},
+        "protocol": findings.protocol,
+        "methods": findings.scores,
+    }
     _write(folder / "results.json", json.dumps(results, indent=1) + "\n")
     write_csv(folder / "predictions.csv", findings.columns, findings.predictions)
     page = folder / "report.html"
-    _write(page, "\n".join(_page(findings, about)))
+    _write(page, "\n".join(_page(findings, about, made)))
     return page
 
 
 def _write(path: Path, text: str) -> None:
-    path.write_text(text, encoding="utf-8")
+    with replacing(path) as write:
+        write([text.encode()])
 
 
-def _page(findings: Findings, about: Mapping[str, Any]) -> Iterator[str]:
-    title = _text(f"Evaluation of {about['dataset']}")
+def _page(findings: Findings, about: Provenance, made: Mapping[str, str]) -> Iterator[str]:
+    title = _text(f"Evaluation of {about.dataset}")
     yield f"{_HEAD}\n<title>{title}</title>\n<h1>{title}</h1>"
-    yield f"<p>{_text(about['summary'])}.<br>Protocol {_text(findings.protocol)}.</p>"
+    yield f"<p>{_text(about.summary)}.<br>Protocol {_text(findings.protocol)}.</p>"
     yield from _table(findings.table)
     sections = list(findings.sections)
-    if about["skipped"]:
-        skipped = [{"cause": cause} for cause in about["skipped"]]
+    if about.skipped:
+        skipped = [{"cause": cause} for cause in about.skipped]
         sections.append(Section("Left out", "These could not be used.", table=skipped))
-    settings = [{"setting": name, "value": str(value)} for name, value in about["settings"].items()]
-    sections.append(Section("Settings", "Any other has its default value.", table=settings))
+    given = {name: value for name, value in about.options.items() if value}
+    chosen = {**made, "seed": about.settings.evaluation.seed, **given, **about.settings.chosen()}
+    text = "The version, a hash of the data as it was scored, and the settings that were changed."
+    sections.append(Section("To repeat this", text, table=_named(chosen)))
     for section in sections:
         yield f"<h2>{_text(section.title)}</h2>\n<p>{_text(section.text)}</p>"
         if section.figure:
             image = b64encode(image_of(section.figure(), "svg")).decode()
             yield f'<img alt="{_text(section.title)}" src="data:image/svg+xml;base64,{image}">'
         yield from _table(section.table)
-    yield "</html>\n"
+    yield "<details>\n<summary>Every setting</summary>"
+    yield from _table(_named(about.settings.values(about.groups)))
+    yield "</details>\n</html>\n"
+
+
+def _named(values: Mapping[str, object]) -> list[dict[str, str]]:
+    texts = {n: ", ".join(v) if isinstance(v, list | tuple) else str(v) for n, v in values.items()}
+    return [{"name": name, "value": text} for name, text in texts.items()]
 
 
 def _table(rows: Sequence[Mapping[str, str]]) -> Iterator[str]:
