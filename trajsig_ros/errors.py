@@ -1,4 +1,4 @@
-"""The one error that the user, rather than the programmer, can mend."""
+"""The one error that the user, rather than the programmer, can mend, and safe text to show."""
 
 
 class InputError(ValueError):
@@ -6,3 +6,8 @@ class InputError(ValueError):
 
     Commands print it without a traceback, and nodes report it and carry on.
     """
+
+
+def printable(text: str) -> str:
+    """Users' text with control characters spelt out, so that it cannot act on a terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

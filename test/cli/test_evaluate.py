@@ -149,7 +149,9 @@ def test_the_results_say_how_to_repeat_them(tmp_path, scores):
 def test_a_stream_without_times_takes_a_rate_and_is_scored_by_class(tmp_path, scores):
     points, times, spans = performance(["3", "8", "3"], np.random.default_rng(0))
     labels = [next((n for n, start, end in spans if start <= t <= end), "") for t in times]
-    rows = [",".join(map(str, [*point, label])) for point, label in zip(points, labels, strict=True)]
+    rows = [
+        ",".join(map(str, [*point, label])) for point, label in zip(points, labels, strict=True)
+    ]
     (tmp_path / "stream.csv").write_text("\n".join(["x,y,z,label", *rows]))
     (score,) = scores("stream.csv", "--rate", "30", "--library", "digits")
     found = {label: (one["found"], one["gestures"]) for label, one in score["by_class"].items()}

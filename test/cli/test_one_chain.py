@@ -58,8 +58,8 @@ def test_classify_replay_and_evaluate_agree(run, tmp_path):
         [one["reported"] for one in fired]
     )
     run("track", "take", "-o", "take.csv")
-    for command in ("replay", "classify"):
-        assert labels(run, command, "take.csv") == [one["label"] for one in fired]
+    for words in (["replay"], ["classify", "--cut", "always"]):
+        assert labels(run, *words, "take.csv") == [one["label"] for one in fired]
     assert "tracked in 100%" in run("doctor", "take.csv")
 
 
@@ -71,7 +71,9 @@ def test_a_bag_of_any_trackers_messages(run, tmp_path, kind):
 
 def test_a_bag_of_several_frames_lists_them_until_one_is_chosen(run, tmp_path):
     def both(stamp, point):
-        return make.tf(make.transform(stamp, "wand", point), make.transform(stamp, "cup", (0, 0, 1)))
+        return make.tf(
+            make.transform(stamp, "wand", point), make.transform(stamp, "cup", (0, 0, 1))
+        )
 
     record(tmp_path / "take", drawn("2"), both, "/tf")
     for words in ((), ("--point", "wnd")):
@@ -96,7 +98,7 @@ def test_a_body_that_walks_side_on_gives_its_gesture(run, tmp_path):
 def test_recorded_tracks_replay_with_the_cameras_motion(run, tmp_path):
     def messages(shift):
         for stamp, point in zip(map(int, stamps_for(path)), path, strict=True):
-            yield "/trajsig/tracks", stamp, make.tracks(stamp, {7: point})
+            yield "/trajsig/tracks", stamp, make.tracks(stamp, {7: point}, make.OPTICAL)
             moved = {"duration": 1 / 30, "background_shift": shift, "marker_shift": shift}
             motion = make.new("trajsig_ros/CameraMotion", header=make.header(stamp), **moved)
             yield from [("/trajsig/marker/camera_motion", stamp, motion)] * bool(shift)

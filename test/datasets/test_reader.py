@@ -135,7 +135,11 @@ def test_a_whole_bag_is_one_example_of_the_hand_that_moves_even_if_its_number_ch
     hand = np.random.default_rng(0).normal(size=(21, 3)) * 0.03
     path, stamps = POINTS[:90], make.START + np.arange(90) * 33_333_333
     messages = (
-        ("/tracks", int(t), make.tracks(int(t), {1: hand + (0.5, 0, 2), 2 + (i > 60): hand + point}))
+        (
+            "/tracks",
+            int(t),
+            make.tracks(int(t), {1: hand + 2, 2 + (i > 60): hand + point}),
+        )
         for i, (t, point) in enumerate(zip(stamps, path, strict=True))
     )
     write_bag(tmp_path / "bag", messages)

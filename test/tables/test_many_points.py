@@ -198,4 +198,6 @@ def test_a_walking_bodys_wrist_is_taken_relative_to_its_shoulders(read):
     rows = ([i, j, *joint] for i in range(len(PATH)) for j, joint in enumerate(body(i)))
     text = "frame,landmark,x,y,z\n" + joined(rows)
     for point in ("", "16", "right_wrist"):
-        assert np.array_equal(main_track(read(text, point=point)).points[:, 0], PATH + (0, 0, 2))
+        assert np.array_equal(
+            main_track(read(text, point=point)).points[:, 0], np.add(PATH, (0, 0, 2))
+        )

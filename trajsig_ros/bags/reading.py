@@ -1,7 +1,8 @@
 """Read ROS 2 and ROS 1 bags without ROS, whatever state the recorder left them in."""
 
 import re
-from collections import Counter, deque
+from array import array
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -23,7 +24,6 @@ _PART_NAMES = (
     re.compile(r"(?P<number>\d+)_(?P<name>.*)_\d{4}(_\d\d){2}-\d\d(_\d\d){2}\.(mcap|db3)(\.zstd)?"),
     re.compile(r"(?P<name>.*)_(?P<number>\d+)\.(mcap|db3)(\.zstd)?"),
 )
-_OUT_OF_ORDER = 1000  # messages by which a file's order may differ from that of its times
 
 
 def quietly(_text: str) -> None:
@@ -106,24 +106,24 @@ class _File:
 
     def records(self, topics: Collection[str]) -> Iterator[Record]:
         missing = sum(count for (topic, _), count in self.counts.items() if topic in topics)
-        latest: deque[tuple[int, str]] = deque(maxlen=_OUT_OF_ORDER)
+        keys = array("q")  # of what has been given out, at eight bytes a message
         cause: object = "its index lists more messages than it holds"
         if self._reader and missing:
             wanted = [one for one in self._reader.connections if one.topic in topics]
             try:
                 for connection, time, data in self._reader.messages(wanted):
-                    latest.append((time, connection.topic))
+                    keys.append(hash((time, connection.topic)))
                     missing -= 1
                     yield Record(connection.topic, connection.msgtype, time, data)
             except Exception as error:  # as above
                 cause = error
         if missing <= 0:
             return
-        given, since = Counter(latest), latest[0][0] + 1 if len(latest) == _OUT_OF_ORDER else 0
+        given = Counter(keys)
         for record in scanned(self._path):
-            if given[record.time, record.topic]:
-                given[record.time, record.topic] -= 1
-            elif record.topic in topics and record.time >= since:
+            if given[key := hash((record.time, record.topic))]:
+                given[key] -= 1
+            elif record.topic in topics:
                 missing -= 1
                 yield record
         if missing > 0:

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 from trajsig_ros.cli import files
 from trajsig_ros.cli.options import chosen_settings
-from trajsig_ros.errors import InputError
-from trajsig_ros.evaluation.findings import printable
+from trajsig_ros.errors import InputError, printable
 from trajsig_ros.reasons import Reason
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import DECISION
@@ -37,6 +36,7 @@ def run(args: argparse.Namespace) -> int:
     from trajsig_ros.datasets.libraries import open_library
     from trajsig_ros.datasets.teaching import with_axes
     from trajsig_ros.pipeline.model import LibraryModel
+    from trajsig_ros.trajectory.recording import LAB_AXES
 
     settings = with_axes(chosen_settings(args), args.axes)
 
@@ -48,14 +48,15 @@ def run(args: argparse.Namespace) -> int:
     model_for = functools.cache(lambda dimension: LibraryModel(library_for(dimension), settings))
 
     def answers(recording: "Recording") -> Iterator[tuple[str, "Result | Gesture"]]:
-        if recording.observations and not recording.marks:
+        unclear = recording.axes == LAB_AXES and settings.axes.frame_axes == "auto"
+        if recording.observations and not recording.marks and not (unclear and needs_axes):
             yield from _replayed(recording, library_for, settings)
             return
         for one in recording.strokes():
             model = model_for(min(one.points.shape[-1], 3))
             yield one.source, _judged(model, one, settings)
 
-    library_for(3)  # a missing library is said at once
+    needs_axes = library_for(3).axes == "optical"  # and a missing library is said at once
     reader = files.reader_for(args, settings, uncut=True)
     for recording in reader.read(map(Path, args.files)):
         try:
@@ -74,10 +75,10 @@ def _replayed(
     recording: "Recording", library_for: Callable[[int], "Library"], settings: Config
 ) -> list[tuple[str, "Result | Gesture"]]:
     """What `replay --rejected` prints; or one refusal, so that every file has an answer."""
-    from trajsig_ros.pipeline.replay import gestures_in
+    from trajsig_ros.datasets.cutting import gestures_of
     from trajsig_ros.recognition import Result
 
-    gestures = gestures_in(recording.observations, library_for, settings)
+    gestures = gestures_of(recording, library_for, settings)
     nothing = Result(None, 0.0, Reason.UNKNOWN.because("no gesture was found in it"))
     found: list[tuple[str, Result | Gesture]] = [
         (f"{recording.source}, {one.start:.2f} to {one.end:.2f} s", one) for one in gestures

@@ -3,8 +3,7 @@
 import argparse
 
 from trajsig_ros.cli.ros import add_namespace, remote
-from trajsig_ros.errors import InputError
-from trajsig_ros.evaluation.findings import printable
+from trajsig_ros.errors import InputError, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trajsig_ros.cli.options import add_settings, tell
-from trajsig_ros.evaluation.findings import printable
+from trajsig_ros.errors import printable
 from trajsig_ros.settings.buffer import TransformSettings
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.fields import Settings
-from trajsig_ros.settings.groups import BUFFER, RECOGNIZER
+from trajsig_ros.settings.groups import BUFFER, RECOGNIZER, Groups
 from trajsig_ros.settings.reading import ReadingSettings
 from trajsig_ros.settings.tracking import TrackingSettings
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from trajsig_ros.trajectory.recording import Recording
 
 FILES_HELP = "tables, arrays, motion-capture files, bags, videos, manifests, or folders of them"
-READING = (ReadingSettings, *RECOGNIZER, TrackingSettings, *BUFFER, TransformSettings)
+READING: Groups = (ReadingSettings, *RECOGNIZER, TrackingSettings, *BUFFER, TransformSettings)
 
 _MOST_TOLD = 20  # warnings of one kind
 

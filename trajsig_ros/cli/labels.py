@@ -4,8 +4,7 @@ import argparse
 from typing import Any
 
 from trajsig_ros.cli.ros import add_namespace, remote
-from trajsig_ros.errors import InputError
-from trajsig_ros.evaluation.findings import printable
+from trajsig_ros.errors import InputError, printable
 from trajsig_ros.settings.gate import GateSettings
 
 

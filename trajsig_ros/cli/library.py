@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 from trajsig_ros.cli import files
 from trajsig_ros.cli.options import add_settings, chosen_settings
-from trajsig_ros.errors import InputError
-from trajsig_ros.evaluation.findings import printable
+from trajsig_ros.errors import InputError, printable
 from trajsig_ros.settings.groups import RECOGNIZER
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     require_ros()
-    from trajsig_ros.evaluation.findings import printable
+    from trajsig_ros.errors import printable
     from trajsig_ros.nodes.clients.watcher import Watcher
     from trajsig_ros.nodes.support.running import ros_session
 

@@ -1,16 +1,17 @@
-"""Strokes out of continuous tracks, cut by the same stages as in the nodes."""
+"""Strokes and gestures out of continuous tracks, found by the same stages as in the nodes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from trajsig_ros.errors import InputError
-from trajsig_ros.pipeline.events import CutStroke, Kind, Sample
-from trajsig_ros.pipeline.replay import Observations, buffered, strokes_in
+from trajsig_ros.pipeline.events import CutStroke, Gesture, Kind, Sample
+from trajsig_ros.pipeline.replay import Observations, buffered, gestures_in, strokes_in
+from trajsig_ros.recognition.library import Library
 from trajsig_ros.settings.config import Config
 from trajsig_ros.sources.stamps import SECOND
-from trajsig_ros.tables.points import motion_of, observations_of
+from trajsig_ros.tables.points import is_trackable, motion_of, observations_of
 from trajsig_ros.trajectory.recording import Recording
 
 _SPEED = 3.0  # metres a second that a hand may have kept up while it was lost
@@ -51,15 +52,26 @@ def sensed_track(name: str, observations: Observations, settings: Config) -> Rec
             samples = other + samples
     times, middle = np.array([one.stamp for one in samples]) / SECOND, samples[len(samples) // 2]
     whole = Recording(name, _points_of(samples), times, frame=middle.frame, view=middle.view)
-    return replace(whole, from_sensor=True, observations=observations)
+    return replace(whole, from_sensor=True, observations=observations, settings=settings)
+
+
+def gestures_of(
+    track: Recording, library_for: Callable[[int], Library], settings: Config
+) -> Iterator[Gesture]:
+    """What the nodes would decide on an uncut recording, as `replay` does."""
+    values = (track.settings or settings).chosen() | settings.chosen()
+    if track.points.shape[1] == 2:
+        values["two_hands"] = True
+    return gestures_in(track.observations, library_for, values)
 
 
 def cut_at_pauses(track: Recording, settings: Config) -> list[Recording]:
     """The strokes of a file's track in metres; none if any of its motion is no fit stroke."""
-    markers, dimension = track.points.shape[1:]
-    if track.times is None or dimension > 3 or (markers > 2 and not track.is_hand):
+    if not is_trackable(track):
         return []
-    cutting = Config(segmentation=settings.segmentation).changed(two_hands=markers == 2)
+    cutting = Config(segmentation=settings.segmentation).changed(
+        two_hands=track.points.shape[1] == 2
+    )
     cuts = list(strokes_in(observations_of([replace(track, shoulders=None)], False), cutting))
     if any(cut.fault for cut in cuts):
         return []

@@ -16,7 +16,7 @@ from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.tables import auslan, manifests
 from trajsig_ros.tables.formats import TABLES, UNREAD, WORKBOOKS, read_file
 from trajsig_ros.tables.manifests import Listed
-from trajsig_ros.tables.points import main_track, observations_of, tracks_in
+from trajsig_ros.tables.points import is_trackable, main_track, observations_of, tracks_in
 from trajsig_ros.trajectory.recording import LAB_AXES, Mark, Recording, people_in
 
 __all__ = ["Reader"]
@@ -29,7 +29,7 @@ class Reader:
     """One file's fault does not stop the others: it is added to `problems`, with the file's name.
 
     With `streams`, a manifest's recordings come whole, with their gestures marked. With `uncut`,
-    bags, videos and their tables come whole, with their observations, for a caller to replay.
+    whatever would be cut at its pauses comes whole, with its observations, to be replayed.
     """
 
     def __init__(
@@ -100,8 +100,9 @@ class Reader:
         for recording in found:
             tracks = tracks_in(recording, settings.points.point, channels.two_hands)
             track = main_track(tracks)
-            is_sensors = track.times is not None and (track.frame or track.shoulders is not None)
-            if is_sensors and (track.marks or (len(found) == 1 and self._uncut | self._streams)):
+            in_metres = track.frame or track.shoulders is not None
+            replayed = in_metres and (track.marks or self._streams)
+            if is_trackable(track) and (replayed or (self._uncut and len(found) == 1)):
                 by_axes = settings.axes.frame_axes == "auto" and track.axes != LAB_AXES
                 track = replace(track, observations=list(observations_of(tracks, by_axes)))
             axes = slice(2 if channels.ignore_z and not track.is_hand else None)
@@ -124,6 +125,7 @@ class Reader:
             if more:
                 raise InputError("it holds several strokes, and a manifest can only cut one track")
             return first
+        from trajsig_ros.bags.recorded_run import recorded_settings
         from trajsig_ros.datasets.cutting import sensed_track
         from trajsig_ros.datasets.tracks import cached_observations
         from trajsig_ros.datasets.transforms import in_fixed_frame
@@ -133,17 +135,17 @@ class Reader:
                 self._noted.add(text)
                 self._report(text if str(path) in text else f"{path}: {text}")
 
-        seen = cached_observations(path, self._settings, self._topics, report)
-        placed = in_fixed_frame(seen, path, self._settings, report)
-        return sensed_track(str(path), placed, self._settings)
+        settings = Config.of(recorded_settings(path) | self._settings.chosen())
+        seen = cached_observations(path, settings, self._topics, report)
+        return sensed_track(str(path), in_fixed_frame(seen, path, settings, report), settings)
 
     def _cut(self, track: Recording) -> list[Recording]:
         """A pause at each end shows a track, not a stroke; with one, several strokes must."""
-        settings, cut = self._settings, self._settings.reading.cut
+        settings, cut = track.settings or self._settings, self._settings.reading.cut
         rests = 2 if track.from_sensor else _resting_ends(track, settings.segmentation.pause)
         if cut == "never" or (cut == "auto" and not rests):
             return [replace(track, observations=())]
-        if self._uncut and track.observations and (rests == 2 or cut == "always"):
+        if self._uncut and track.observations and (track.from_sensor or cut == "always"):
             return [track]
         from trajsig_ros.datasets.cutting import cut_at_pauses, sensed_strokes
 
@@ -152,8 +154,9 @@ class Reader:
         strokes = cut_at_pauses(track, settings)
         if not strokes and cut == "always":
             raise InputError("it cannot be cut: that needs times, pauses and metres (see --unit)")
-        needed = 2 if cut == "auto" and rests == 1 else 1
-        return strokes if len(strokes) >= needed else [replace(track, observations=())]
+        if len(strokes) < (2 if cut == "auto" and rests == 1 else 1):
+            return [replace(track, observations=())]
+        return [track] if self._uncut and track.observations else strokes
 
     def _manifest(self, manifest: Path, listed: list[Listed]) -> list[Recording]:
         if unlabelled := sum(not row.label for row in listed):
@@ -198,7 +201,7 @@ class Reader:
 
             start, end = (mark.start - _MARGIN) * SECOND, (mark.end + _MARGIN) * SECOND
             near = [one for one in track.observations if start <= one.stamp <= end]
-            track = sensed_track(track.source, near, self._settings)
+            track = sensed_track(track.source, near, track.settings or self._settings)
         return replace(track, marks=[mark]).strokes()[0]
 
 

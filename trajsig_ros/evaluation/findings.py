@@ -51,8 +51,3 @@ def breakdowns(score: Mapping[str, Any], row_of: Callable[[Any], dict[str, str]]
 
 def percent(share: float) -> str:
     return f"{100 * share:.1f} %"
-
-
-def printable(text: str) -> str:
-    """Users' text with control characters spelt out, so that it cannot act on a terminal."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

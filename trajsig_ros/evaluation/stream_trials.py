@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from trajsig_ros.datasets.cutting import gestures_of
 from trajsig_ros.errors import InputError
 from trajsig_ros.evaluation.findings import Findings, Progress, Section, Variants, breakdowns
 from trajsig_ros.evaluation.protocols import SHOTS, amount_of
@@ -16,7 +17,6 @@ from trajsig_ros.evaluation.report import charts
 from trajsig_ros.evaluation.splits import few_shot
 from trajsig_ros.evaluation.streams import Detection, StreamScore, detections_in, scored
 from trajsig_ros.evaluation.variants import GROUPS
-from trajsig_ros.pipeline.replay import gestures_in
 from trajsig_ros.recognition import Spotter
 from trajsig_ros.recognition.library import Example, Library
 from trajsig_ros.settings.config import Config
@@ -121,7 +121,7 @@ def _scored(trials: Sequence[tuple[Recording, Library]], settings: Config) -> It
 
 
 def _replayed(stream: Recording, library: Library, settings: Config) -> list[Detection]:
-    gestures = gestures_in(stream.observations, lambda _: library, settings)
+    gestures = gestures_of(stream, lambda _: library, settings)
     return [Detection(one.label, one.start, one.end, one.reported) for one in gestures if one.label]
 
 

@@ -50,7 +50,8 @@ class StreamScore:
 
     @property
     def labels(self) -> list[str]:
-        return sorted({one[0] for one in (*self.missed, *self.false, *(d for d, _ in self.found))})
+        detections = (*self.false, *(detection for detection, _ in self.found))
+        return sorted({span[0] for span in self.missed} | {one.label for one in detections})
 
     @property
     def gestures(self) -> int:

@@ -15,8 +15,7 @@ from std_msgs.msg import Header
 from trajsig_ros import msg
 from trajsig_ros.actions.decisions import Activity, Decisions
 from trajsig_ros.actions.file import PERIOD, Action, Kind
-from trajsig_ros.errors import InputError
-from trajsig_ros.evaluation.findings import printable
+from trajsig_ros.errors import InputError, printable
 from trajsig_ros.nodes.support.compose import checked_actions
 from trajsig_ros.nodes.support.goal import Goal
 from trajsig_ros.nodes.support.messages import EVENT_DEPTH, LATCHED

@@ -1,5 +1,6 @@
 """Gather the rows of one frame, in tables that have a row for each point."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +35,7 @@ def frames_in(samples: Samples, rows: Array) -> Frames:
 
 def _named(samples: Samples, rows: Array, columns: list[Array], moments: Array | None) -> Frames:
     cells = columns[0] if len(columns) == 1 else columns[0] + ":" + columns[1]
-    names = sorted(set(cells), key=lambda name: [part.zfill(9) for part in name.split(":")])
+    names = sorted(set(cells), key=lambda name: re.sub(r"\d+", lambda m: m[0].zfill(9), name))
     numbers = {name: number for number, name in enumerate(names)}
     which = np.array([numbers[cell] for cell in cells])
     together = len(columns) == 1 and len(names) <= 2

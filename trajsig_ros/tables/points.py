@@ -57,6 +57,12 @@ def motion_of(points: Array) -> float:
     return float(np.square(seen - seen.mean(axis=0)).sum()) if len(seen) else -1.0
 
 
+def is_trackable(track: Recording) -> bool:
+    """Whether a tracker could have given it: timed, and of a hand or of one or two positions."""
+    markers, dimension = track.points.shape[1:]
+    return track.times is not None and dimension <= 3 and (markers <= 2 or track.is_hand)
+
+
 def observations_of(
     tracks: Sequence[Recording], by_axes: bool = True
 ) -> Iterator[PointObservation]:
@@ -69,7 +75,7 @@ def _observations(track: Recording, number: int, by_axes: bool) -> Iterator[Poin
     points, shoulders = track.points, track.shoulders
     if track.times is None:
         raise InputError(f"{track.source} has no times, so it can only be classified")
-    if points.shape[2] > 3 or (points.shape[1] > 2 and not track.is_hand):
+    if not is_trackable(track):
         raise InputError(f"{track.source} has more values than a tracker gives: choose a --point")
     if by_axes and track.axes == LAB_AXES:
         raise InputError(f"{track.source}: {LAB_ADVICE}")

@@ -21,7 +21,9 @@ def read_table(path: Path, settings: ReadingSettings) -> list[Recording]:
     if labels is not None and 0 < np.count_nonzero(labels == "") < len(labels):
         if numbered:
             labels = _filled_down(labels, samples.stroke_keys)
-        elif samples.times is not None:
+        elif samples.times is not None or settings.rate:
+            if samples.times is None:
+                samples = replace(samples, times=np.arange(len(labels)) / settings.rate)
             return [_stream(path, samples, rows) for rows in _groups(samples, keys, numbered=True)]
     groups = _groups(samples, [*keys, labels], numbered)
     require_few_strokes(len(groups))

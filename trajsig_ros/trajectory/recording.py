@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trajsig_ros.errors import InputError
+from trajsig_ros.settings.config import Config
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
@@ -51,6 +52,7 @@ class Recording:
     # For a bag or a video: all that was observed, and the buffer's rotation to the gesture frame.
     from_sensor: bool = False
     observations: Sequence[Any] = ()
+    settings: Config | None = None  # as it was tracked: its own, under the command's
     view: Array | None = None
     # For a stroke that was cut at pauses: its file, and whether that began or ended in motion.
     cut_from: str = ""

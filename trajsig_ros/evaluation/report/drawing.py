@@ -12,8 +12,7 @@ from matplotlib import font_manager
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from trajsig_ros.errors import InputError
-from trajsig_ros.evaluation.findings import printable
+from trajsig_ros.errors import InputError, printable
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.resampling import by_arc_length
 from trajsig_ros.trajectory.stroke import Stroke

@@ -8,7 +8,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from trajsig_ros.evaluation.findings import Findings, Section, printable
+from trajsig_ros.errors import printable
+from trajsig_ros.evaluation.findings import Findings, Section
 from trajsig_ros.evaluation.report.drawing import image_of
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import Groups
