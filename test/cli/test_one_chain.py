@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import tracker_messages as make
 from scipy.spatial.transform import Rotation
-from streams import drawn, stamps_for
+from streams import drawn, stamps_for, z_up
 
 from trajsig_ros.cli.main import main
 from trajsig_ros.datasets.bag_writing import write_bag
@@ -130,3 +130,13 @@ def test_a_drafted_manifest_is_tracked_as_its_recordings_were(run, tmp_path):
     (score,) = run("evaluate", "data/manifest.csv", "--library", "digits", "--json")
     assert (score["tests"], score["right"]) == (1, 1)
     assert "no blue marker" in run("evaluate", "data", "--marker", "blue", status=1)
+
+
+def test_a_track_keeps_a_frame_whose_axes_are_not_a_cameras(run, tmp_path):
+    points = z_up(drawn("7"))
+    times = np.arange(len(points)) / 30
+    for frame in ("base_link", "mocap"):
+        write_bag(tmp_path / frame, point_messages(times, points, frame=frame))
+        run("track", frame, "-o", f"{frame}.csv")
+    assert labels(run, "replay", "base_link.csv") == ["7"]
+    assert "'mocap'" in run("replay", "mocap.csv", "--library", "digits", status=1)

@@ -142,6 +142,7 @@ def landmarks(row_for, count=21):
 HANDS = {
     "numbered": "frame,landmark,x,y,z\n" + landmarks(lambda i, j, p: [i, j, *p]),
     "named": "t,joint,x,y,z\n" + landmarks(lambda i, j, p: [i / 9, HAND_LANDMARKS[j].upper(), *p]),
+    "floats": "frame,landmark,x,y,z\n" + landmarks(lambda i, j, p: [i / 1, j / 1, *p]),
     "an id": "frame,id,x,y,z\n" + landmarks(lambda i, j, p: [i, j, *p]),
     "only times": "t,x,y,z\n" + landmarks(lambda i, j, p: [i / 9, *p]),
     "only frames": "x,y,z,Frame No\n" + landmarks(lambda i, j, p: [*p, i]),

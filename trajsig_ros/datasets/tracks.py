@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -20,6 +20,7 @@ from trajsig_ros.sources.observation import CameraMotion, PointObservation
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.storage import replacing
 from trajsig_ros.trajectory.arrays import Array
+from trajsig_ros.trajectory.orientation import is_optical
 
 _KINDS: dict[str, Any] = {one.__name__: one for one in (PointObservation, CameraMotion, Wrench)}
 
@@ -56,7 +57,7 @@ def cached_observations(
     return readings
 
 
-def track_table(readings: Iterable[Reading]) -> tuple[list[str], list[list[object]]]:
+def track_table(readings: Sequence[Reading]) -> tuple[list[str], list[list[object]]]:
     """A header, and a row for each moment at which a marker was seen."""
     moments: list[tuple[int, dict[int, Array]]] = []
     for one in readings:
@@ -71,7 +72,18 @@ def track_table(readings: Iterable[Reading]) -> tuple[list[str], list[list[objec
     for row, (_, seen) in zip(rows, moments, strict=True):
         for marker in range(markers):
             row += seen[marker].tolist() if marker in seen else [None] * len(axes)
+    if frame := _frame_to_state(readings):
+        return [*header, "frame_id"], [[*row, frame] for row in rows]
     return header, rows
+
+
+def _frame_to_state(readings: Sequence[Reading]) -> str:
+    """A table without a frame is read in a camera's axes, so any other must be named."""
+    for one in readings:
+        if isinstance(one, PointObservation) and one.position is not None:
+            known = one.optical or one.position.shape[-1] == 2 or is_optical(one.frame)
+            return "" if known else one.frame or "unnamed"
+    return ""
 
 
 def _state_of(path: Path) -> list[object]:

@@ -26,15 +26,17 @@ class Export(NamedTuple):
 def _motive(rows: Iterator[Row]) -> Export:
     """OptiTrack Motive: settings in pairs, then rows of types, names and quantities."""
     first = _skip_to(rows, "Format Version")
-    stated = dict(zip(first[::2], first[1::2], strict=False))
+    stated = dict(zip(map(str.title, first[::2]), first[1::2], strict=False))
     *above, header = _through(rows, "Frame")
-    by_title = {cells[1]: cells for cells in above if len(cells) > 1}
+    by_title = {cells[1].title(): cells for cells in above if len(cells) > 1}
     if "Name" not in by_title or "Type" not in by_title:
         raise InputError("this Motive export lacks its Type and Name rows: export it with headers")
     # In local space a bone's position is its offset from its parent, which hardly changes.
     useless = "Bone" if stated.get("Coordinate Space") == "Local" else None
     described = zip(by_title["Name"], by_title["Type"], above[-1], strict=False)
-    names = [name * (what == "Position" and kind != useless) for name, kind, what in described]
+    names = [
+        name * (what.title() == "Position" and kind != useless) for name, kind, what in described
+    ]
     scale = units_per_metre(stated.get("Length Units", "m"))
     roles = _roles(names, header, scale, time=TimeColumn(1, "s"))
     return Export(roles, header, rows, axes=LAB_AXES)
@@ -45,7 +47,9 @@ def _vicon(rows: Iterator[Row]) -> Export:
     _skip_to(rows, "Trajectories")
     rate, *_, names, header = _through(rows, "Frame")
     units = _through(rows, "")[-1]
-    roles = _roles(_filled_right(names, header), header, units_per_metre([*units, "", "", ""][2]))
+    roles = _roles(
+        _filled_right(names, header), header, units_per_metre(next(filter(None, units), ""))
+    )
     samples = takewhile(lambda row: is_number(row[1][0]) or len("".join(row[1][1:])), rows)
     return Export(roles, header, samples, _rate(rate[0]), LAB_AXES)
 
@@ -71,10 +75,10 @@ def _deeplabcut(rows: Iterator[Row]) -> Export:
 
 # The pattern that tells each kind of file; its group is the separator.
 EXPORTS: dict[re.Pattern[str], Callable[[Iterator[Row]], Export]] = {
-    re.compile(r'^"?Format Version"? *([,;\t|])', re.M | re.I): _motive,
-    re.compile(r'^"?Frame"? *([,;\t|]) *"?Sub Frame', re.M | re.I): _vicon,
-    re.compile(r'^"?PathFileType"? *([,;\t|])', re.M | re.I): _trc,
-    re.compile(r'^"?bodyparts"? *([,;\t|])', re.M | re.I): _deeplabcut,
+    re.compile(r'^[ "]*Format Version[ "]*([,;\t|])', re.M | re.I): _motive,
+    re.compile(r'^[ "]*Frame[ "]*([,;\t|]) *"?Sub Frame', re.M | re.I): _vicon,
+    re.compile(r'^[ "]*PathFileType[ "]*([,;\t|])', re.M | re.I): _trc,
+    re.compile(r'^[ "]*bodyparts[ "]*([,;\t|])', re.M | re.I): _deeplabcut,
 }
 
 

@@ -1,5 +1,7 @@
 """Read a table's rows into arrays, a block at a time so that their text never piles up."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -64,6 +66,8 @@ def read_samples(path: Path, settings: ReadingSettings) -> Samples:
             table = replace(table, header=export.header, rows=export.rows)
             columns = _Columns(export.roles, export.header, table, padded=True)
             samples = columns.samples(table.rows, settings.time_unit, export.rate or settings.rate)
+            if samples.times is None and export.rate:
+                samples = replace(samples, times=np.arange(len(samples.lines)) / export.rate)
             return replace(samples, axes=export.axes)
         first = list(islice(table.rows, _BLOCK))
         names = _names(table, first, settings)
@@ -140,6 +144,7 @@ class _Columns:
         self.numbers: list[Array] = []  # of the frames
         self.lines: list[Array] = []
         self.time_of_day: set[int] = set()
+        self.spellings: dict[tuple[int, str], str] = {}
         self.joined = False
 
     def samples(self, rows: Iterable[Row], time_unit: str, rate: float) -> Samples:
@@ -189,12 +194,21 @@ class _Columns:
             if ":" in columns[c][0]:
                 self.time_of_day.add(c)
         for c in self.texts:
-            distinct = {cell: unescaped(cell.strip()) for cell in set(columns[c])}
+            distinct = {cell: self._text(cell, c) for cell in dict.fromkeys(columns[c])}
             self.blocks[c].append(np.array([distinct[cell] for cell in columns[c]], dtype=object))
         if self.roles.frame_number is not None:  # such a column may instead name a TF frame
             written = columns[self.roles.frame_number]
             numbers = {c: number_from(c) if is_number(c) else np.nan for c in set(written)}
             self.numbers.append(np.array([numbers[cell] for cell in written]))
+
+    def _text(self, cell: str, column: int) -> str:
+        """In its first spelling. Labels may differ by case alone, and points' names may not."""
+        text = unescaped(cell.strip())
+        key = unicodedata.normalize("NFC", text)
+        if column in (self.roles.texts.get("point"), self.roles.texts.get("owner")):
+            text = re.sub(r"^(\d+)[.,]0*$", r"\1", text)  # pandas makes floats of numbers
+            key = unicodedata.normalize("NFKC", text).casefold()
+        return self.spellings.setdefault((column, key), text)
 
     def _data(self, rows: Iterable[Row]) -> Iterator[Row]:
         width, x = len(self.names), self.roles.coordinates[0]
