@@ -12,6 +12,7 @@ from trajsig_ros.recognition.library import Library
 from trajsig_ros.settings.config import Config
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.tables.points import is_trackable, motion_of, observations_of
+from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.recording import Recording
 
 _SPEED = 3.0  # metres a second that a hand may have kept up while it was lost
@@ -34,16 +35,16 @@ def sensed_strokes(
     return recordings
 
 
-def sensed_track(name: str, observations: Observations, settings: Config) -> Recording:
-    """All samples of the track that moves most, as the recogniser would be given them."""
-    observations = list(observations)
+def sensed_track(observed: Recording) -> Recording:
+    """With the samples of the track that moves most, as the recogniser would be given them."""
+    settings = observed.settings or Config()
     tracks: dict[object, list[Sample]] = {}
-    for one in buffered(observations, settings):
+    for one in buffered(observed.observations, settings):
         if isinstance(one, Sample) and one.kind == Kind.POINT:
             kind = one.track, one.frame, one.point.shape, one.origin is None
             tracks.setdefault(kind, []).append(one)
     if not tracks:
-        raise InputError("no hand was seen" if settings.tracking.hands else "no marker was seen")
+        raise InputError("nothing was seen in it")
     samples, *others = sorted(tracks.values(), key=lambda one: -motion_of(_points_of(one)))
     for other in sorted(others, key=lambda one: abs(one[0].stamp - samples[0].stamp)):
         if _resumes(samples[-1], other[0], settings):
@@ -51,8 +52,8 @@ def sensed_track(name: str, observations: Observations, settings: Config) -> Rec
         elif _resumes(other[-1], samples[0], settings):
             samples = other + samples
     times, middle = np.array([one.stamp for one in samples]) / SECOND, samples[len(samples) // 2]
-    whole = Recording(name, _points_of(samples), times, frame=middle.frame, view=middle.view)
-    return replace(whole, from_sensor=True, observations=observations, settings=settings)
+    points = _points_of(samples)
+    return replace(observed, points=points, times=times, frame=middle.frame, view=middle.view)
 
 
 def gestures_of(
@@ -86,7 +87,7 @@ def cut_at_pauses(track: Recording, settings: Config) -> list[Recording]:
     ]
 
 
-def _points_of(samples: Sequence[Sample]) -> np.ndarray:
+def _points_of(samples: Sequence[Sample]) -> Array:
     points = np.array([one.point for one in samples])
     if samples[0].origin is None:
         return points

@@ -17,6 +17,7 @@ from trajsig_ros.tables import auslan, manifests
 from trajsig_ros.tables.formats import TABLES, UNREAD, WORKBOOKS, read_file
 from trajsig_ros.tables.manifests import Listed
 from trajsig_ros.tables.points import is_trackable, main_track, observations_of, tracks_in
+from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.recording import LAB_AXES, Mark, Recording, people_in
 
 __all__ = ["Reader"]
@@ -83,7 +84,7 @@ class Reader:
     def _file(self, path: Path) -> list[Recording]:
         reading = self._settings.reading
         if is_sensed(path):
-            return self._cut(self._track(path))
+            return self._cut(self._observed(path))
         if path.suffix.lower() in TABLES and not reading.columns:
             listed = manifests.read_manifest(path, reading.text_encoding)
             if listed is not None:
@@ -118,15 +119,14 @@ class Reader:
             self._report(f"{path}: {lost} samples lack a value and are left out")
         return kept
 
-    def _track(self, path: Path) -> Recording:
-        """All of one file, uncut."""
+    def _observed(self, path: Path) -> Recording:
+        """All of one file, uncut. Of a bag or a video, only the observations are filled in."""
         if not is_sensed(path):
             first, *more = self._positions(path)
             if more:
                 raise InputError("it holds several strokes, and a manifest can only cut one track")
             return first
         from trajsig_ros.bags.recorded_run import recorded_settings
-        from trajsig_ros.datasets.cutting import sensed_track
         from trajsig_ros.datasets.tracks import cached_observations
         from trajsig_ros.datasets.transforms import in_fixed_frame
 
@@ -137,14 +137,18 @@ class Reader:
 
         settings = Config.of(recorded_settings(path) | self._settings.chosen())
         seen = cached_observations(path, settings, self._topics, report)
-        return sensed_track(str(path), in_fixed_frame(seen, path, settings, report), settings)
+        if all(getattr(one, "position", None) is None for one in seen):
+            raise InputError("no hand was seen" if settings.tracking.hands else "nothing was seen")
+        placed = list(in_fixed_frame(seen, path, settings, report))
+        blank = Recording(str(path), np.empty((0, 1, 3)), from_sensor=True)
+        return replace(blank, observations=placed, settings=settings)
 
     def _cut(self, track: Recording) -> list[Recording]:
         """A pause at each end shows a track, not a stroke; with one, several strokes must."""
         settings, cut = track.settings or self._settings, self._settings.reading.cut
         rests = 2 if track.from_sensor else _resting_ends(track, settings.segmentation.pause)
         if cut == "never" or (cut == "auto" and not rests):
-            return [replace(track, observations=())]
+            return [replace(_whole(track), observations=())]
         if self._uncut and track.observations and (track.from_sensor or cut == "always"):
             return [track]
         from trajsig_ros.datasets.cutting import cut_at_pauses, sensed_strokes
@@ -183,39 +187,50 @@ class Reader:
         return reader
 
     def _listed(self, manifest: Path, rows: list[Listed]) -> list[Recording]:
-        track, recordings = self._track(rows[0].path), []
+        track, recordings = self._observed(rows[0].path), []
+        times = track.times
+        if track.from_sensor:
+            times = np.array([one.stamp for one in track.observations]) / SECOND
         if self._streams:
-            marks = [_mark(row, track) for row in rows if row.label]
-            return [replace(track, person=rows[0].person, marks=marks)]
+            marks = [_mark(row, track.source, times) for row in rows if row.label]
+            return [replace(_whole(track), person=rows[0].person, marks=marks)]
         for row in rows:
             with self._noting(f"{manifest}, line {row.line}"):
-                whole = (row.start, row.end) == (-math.inf, math.inf)
-                found = self._cut(track) if whole else [self._part(track, _mark(row, track))]
+                if (row.start, row.end) == (-math.inf, math.inf):
+                    found = self._cut(track)
+                else:
+                    found = _part(track, times, _mark(row, track.source, times))
                 recordings += [replace(one, label=row.label, person=row.person) for one in found]
         return recordings
 
-    def _part(self, track: Recording, mark: Mark) -> Recording:
-        """Of a sensor's several tracks, another may be the main one in each part."""
-        if track.from_sensor:
-            from trajsig_ros.datasets.cutting import sensed_track
 
-            start, end = (mark.start - _MARGIN) * SECOND, (mark.end + _MARGIN) * SECOND
-            near = [one for one in track.observations if start <= one.stamp <= end]
-            track = sensed_track(track.source, near, track.settings or self._settings)
-        return replace(track, marks=[mark]).strokes()[0]
+def _whole(track: Recording) -> Recording:
+    if not track.from_sensor:
+        return track
+    from trajsig_ros.datasets.cutting import sensed_track
+
+    return sensed_track(track)
 
 
-def _mark(row: Listed, track: Recording) -> Mark:
+def _part(track: Recording, times: Array | None, mark: Mark) -> list[Recording]:
+    """Of a sensor's several tracks, another may be the main one in each part."""
+    if track.from_sensor and times is not None:
+        near = np.flatnonzero((times >= mark.start - _MARGIN) & (times <= mark.end + _MARGIN))
+        track = _whole(replace(track, observations=[track.observations[i] for i in near]))
+    return replace(track, marks=[mark]).strokes()
+
+
+def _mark(row: Listed, source: str, times: Array | None) -> Mark:
     """Times too small for the recording's own clock count from its first sample."""
-    if track.times is None or not len(track.times):
-        raise InputError(f"{track.source} has no times to cut it by")
-    first, last = track.times.min(), track.times.max()
+    if times is None or not len(times):
+        raise InputError(f"{source} has no times to cut it by: give its --rate")
+    first, last = times.min(), times.max()
     latest = row.end if math.isfinite(row.end) else row.start
     shift = first if latest < first and latest <= last - first + 1 and first > last - first else 0
     start, end = max(row.start + shift, first), min(row.end + shift, last)
     if start >= end:
         raise InputError(
-            f"{row.start} to {row.end} s is outside {track.source}, {first:.2f} to {last:.2f} s"
+            f"{row.start} to {row.end} s is outside {source}, {first:.2f} to {last:.2f} s"
         )
     return Mark(row.label, float(start), float(end))
 

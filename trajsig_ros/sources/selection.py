@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import normalize
 
 from trajsig_ros.errors import InputError
 
@@ -165,5 +166,5 @@ def _joint_of(name: str) -> tuple[str, str, str] | None:
 
 
 def _words(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[LR])(?=[A-Z][a-z])", " ", name)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[LR])(?=[A-Z][a-z])", " ", normalize("NFKC", name))
     return [_SIDES.get(word, word) for word in re.findall(r"[^\W_]+", spaced.lower())]

@@ -207,7 +207,7 @@ class _Columns:
         key = unicodedata.normalize("NFC", text)
         if column in (self.roles.texts.get("point"), self.roles.texts.get("owner")):
             text = re.sub(r"^(\d+)[.,]0*$", r"\1", text)  # pandas makes floats of numbers
-            key = unicodedata.normalize("NFKC", text).casefold()
+            key = unicodedata.normalize("NFKC", text).casefold().rstrip(".")
         return self.spellings.setdefault((column, key), text)
 
     def _data(self, rows: Iterable[Row]) -> Iterator[Row]:
