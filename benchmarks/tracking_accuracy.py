@@ -69,8 +69,8 @@ def errors_in(
         light = 0.9 + case.flicker * np.sin(frame / 5)
         images = scene.render(shown, velocities[frame], light=light, pan=(case.pan * frame, 0))
         stamp = START + frame * SECOND // RATE
-        seen = sensor.track(*(image_message(one, stamp, case.compressed) for one in images))[-1]
-        if seen.position is not None:
+        sensor.track(*(image_message(one, stamp, case.compressed) for one in images))
+        for seen in sensor.primary:
             errors[frame] = np.linalg.norm(seen.position - points[frame])
     return errors
 
@@ -94,21 +94,21 @@ def ball_on_film(folder: Path) -> None:
     for settings in ({"marker": "red"}, {"marker_box": first_box}):
         sensor, inside = sensor_for(TrackingSettings(source="mono", **settings)), 0
         for frame, (image, box) in enumerate(zip(images, boxes, strict=False)):
-            position = sensor.track(image_message(image, START + frame * SECOND // RATE))[
-                -1
-            ].position
-            if position is not None:
-                inside += cv2.pointPolygonTest(box, tuple(position * image.shape[1]), False) >= 0
+            sensor.track(image_message(image, START + frame * SECOND // RATE))
+            for seen in sensor.primary:
+                pixel = tuple(seen.position * image.shape[1])
+                inside += cv2.pointPolygonTest(box, pixel, False) >= 0
         print(f"vot_ball with {settings}: inside the true box in {inside} of {len(boxes)} frames")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("media", type=Path, help="has rgbd_room, stereo_motorcycle and vot_ball")
+    parser.add_argument("--every", type=int, default=1, help="take every nth of the 24 runs")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     ball_on_film(args.media / "vot_ball")
-    runs = list(itertools.product(COLOURS, real_backgrounds(args.media).values()))
+    runs = list(itertools.product(COLOURS, real_backgrounds(args.media).values()))[:: args.every]
     print(f"{'':36}  median    95 %    lost %   wrong %  hidden % refound %")
     for case, source in itertools.product(CASES, ("rgbd", "stereo")):
         errors = np.array([errors_in(case, source, *run, seed) for seed, run in enumerate(runs)])

@@ -30,6 +30,16 @@ def with_disc(image, centre, radius=8, colour=YELLOW):
     return cv2.circle(image.copy(), sixteenths, round(16 * radius), colour, -1, cv2.LINE_AA, 4)
 
 
+def with_person(image, torso_x, hand, pattern=False, marker=YELLOW):
+    """A dark torso 70 pixels wide, a head, and an arm from the shoulder to a ball in the hand."""
+    image, x, hand = image.copy(), round(torso_x), tuple(map(round, hand))
+    image[80:, x - 35 : x + 35] = texture(seed=2)[80:, :70] // 2 if pattern else (60, 35, 25)
+    cv2.circle(image, (x, 58), 18, (120, 150, 205), -1)
+    elbow = ((x + 30 + hand[0]) // 2, 175)
+    cv2.polylines(image, [np.array([(x + 30, 95), elbow, hand])], False, (85, 50, 35), 14)
+    return with_disc(image, hand, 7, marker)
+
+
 def header(stamp=FIRST_STAMP, frame="camera"):
     sec, nanosec = divmod(stamp, 10**9)
     return SimpleNamespace(stamp=SimpleNamespace(sec=sec, nanosec=nanosec), frame_id=frame)
@@ -82,7 +92,8 @@ class Film:
             *(raw(one, encodings[one.dtype.name], self.stamp) for one in images)
         )
         self.motions += [one for one in seen if isinstance(one, CameraMotion)]
-        return [one.position for one in seen if isinstance(one, PointObservation)]
+        self.tracks = {one.track: one.position for one in seen if isinstance(one, PointObservation)}
+        return [one.position for one in self.sensor.primary] or [None]
 
     def position(self, *images):
         return self.positions(*images)[0]

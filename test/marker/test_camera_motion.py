@@ -14,7 +14,7 @@ def view(pan=0.0, degrees=0.0, zoom=1.0):
 
 def shifts(film):
     """Pixels that the background and the marker moved while the camera did."""
-    return WIDTH * np.sum([one[3:5] for one in film.motions], axis=0)
+    return WIDTH * np.sum([one[3:5] for one in film.motions if not one.track], axis=0)
 
 
 @pytest.mark.parametrize("speed", [0.3, 2, 12])
@@ -44,7 +44,7 @@ def test_a_person_walking_through_a_noisy_view_is_not_camera_motion(room):
         image[90:, x : x + 70] = coat[90:, :70]
         noisy = with_disc(image, (x + 90, 60)) + rng.normal(0, 5, image.shape)
         film.position(np.clip(noisy, 0, 255).astype(np.uint8))
-    assert not film.motions
+    assert {one.track for one in film.motions} == {1}  # the body's, not the camera's
 
 
 def test_a_marker_before_a_blank_noisy_wall_is_not_camera_motion():

@@ -17,7 +17,7 @@ USUAL = {
     "blue": [(255, 0, 0), (200, 90, 20)],
     "purple": [(128, 0, 128), (240, 32, 160)],
     "magenta": [(255, 0, 255)],
-    "pink": [(180, 105, 255), (203, 192, 255), (147, 20, 255)],
+    "pink": [(180, 105, 255), (215, 150, 255), (147, 20, 255)],
 }
 
 
@@ -61,7 +61,9 @@ def test_a_useless_box_is_refused(box, cause):
 def test_colours_and_boxes_are_read_as_people_type_them():
     assert colour_from(" Yellow ") == NAMED["yellow"]
     assert colour_from("#FF0000").hue == colour_from("hsv(0, 100%, 100%)").hue == 0
-    assert box_from("1, 2, 3 4") == (1, 2, 3, 4)
+    assert box_from("1, 2, 3 4") == ((1, 2, 3, 4), 0, 0)
+    assert box_from("1,2,3,4@45")[1:] == (45, 0)
+    assert box_from("1,2,3,4 @1.5s")[1:] == (0, 1.5)
 
 
 @pytest.mark.parametrize("text", ["", "white", "#808080", "hsv(400,50,50)", "yelow"])

@@ -101,3 +101,9 @@ def test_a_short_frame_is_an_input_error(decode):
     message.data = message.data[:20]
     with pytest.raises(InputError):
         picture_from(message, decode)
+
+
+def test_frames_are_paired_when_only_one_stream_has_stamps(pair):
+    depth_stamps = [10**12 + n * PERIOD + 14_000_000 for n in range(30)]
+    pairs = pair([one for stamp in depth_stamps for one in ((0, 0), (1, stamp))])
+    assert pairs[-25:] == [(0, stamp) for stamp in depth_stamps[-25:]]

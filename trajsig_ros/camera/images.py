@@ -38,9 +38,15 @@ _COLOUR = {
     "8UC3": _Layout("u1", 3),
     "8UC4": _Layout("u1", 4),
 }  # fmt: skip
+_PLANAR = {"nv12": cv2.COLOR_YUV2BGR_NV12, "nv21": cv2.COLOR_YUV2BGR_NV21}
 _DEPTH = {"16UC1": _Layout("u2", 1), "mono16": _Layout("u2", 1), "32FC1": _Layout("f4", 1)}
-_GREY = ("mono8", "mono16", "8UC1")
+_GREY = {
+    name: _Layout(kind, 1, cv2.COLOR_GRAY2BGR)
+    for name, kind in (("mono8", "u1"), ("mono16", "u2"), ("8UC1", "u1"))
+}
 _NO_COLOUR = "has no colour to track: choose the camera's colour topic"
+_FARTHEST = 100.0  # metres; no depth camera sees further, and none sees nearer in millimetres
+_SPREAD = 8.0  # levels of standard deviation that show a picture and not just noise
 _DEPTH_HEADER = struct.Struct("<iff")
 
 
@@ -80,16 +86,22 @@ def picture_of(pixels: Array, red_first: bool = False) -> Picture:
     return Picture(view, red_first)
 
 
-def picture_from(message: Any, decode: Decoder | None = None) -> Picture:
-    """The colour image in a message. `decode` may replace our own unpacking of raw images."""
+def picture_from(message: Any, decode: Decoder | None = None, grey: bool = False) -> Picture:
+    """The colour image in a message, or with `grey` a grey one too.
+
+    `decode` may replace our own unpacking of raw images.
+    """
     if not hasattr(message, "encoding"):
-        return picture_of(_uncompressed_colour(message))
+        return _uncompressed_colour(message, grey)
     encoding = message.encoding
-    if encoding in _GREY:
+    if encoding in _PLANAR:
+        return picture_of(_planar_colour(message))
+    if encoding in _GREY and not grey:
         raise InputError(f"a {encoding} image {_NO_COLOUR}")
-    if encoding not in _COLOUR:
-        raise InputError(f"cannot track in {encoding!r} images: use rgb8, bgr8, YUV 4:2:2 or Bayer")
-    layout = _COLOUR[encoding]
+    if not (layout := _COLOUR.get(encoding) or _GREY.get(encoding)):
+        raise InputError(
+            f"cannot track in {encoding!r} images: use rgb8, bgr8, YUV 4:2:2, nv12, nv21 or Bayer"
+        )
     pixels = _unpacked(message, layout, decode)
     return picture_of(_eight_bit_colour(pixels, layout, encoding), encoding.startswith("rgb"))
 
@@ -105,7 +117,17 @@ def depth_from(message: Any, decode: Decoder | None = None) -> DepthMap:
             f"a {message.encoding!r} image holds no depth: the depth topic must be "
             "16UC1 or mono16 millimetres, or 32FC1 metres"
         )
-    return DepthMap(values, 1.0 if values.dtype.kind == "f" else 0.001)
+    if values.dtype.kind != "f":
+        return DepthMap(values, 0.001)
+    some = values[:: len(values) // 16, :: values.shape[1] // 16]
+    if np.any((some > _FARTHEST) & (some < np.inf)) and not np.any(
+        (some > 0) & (some <= _FARTHEST)
+    ):
+        raise InputError(
+            f"the 32FC1 depths are all over {_FARTHEST:g}, so they seem to be millimetres: have "
+            "the driver send metres (REP 118), or 16UC1 millimetres"
+        )
+    return DepthMap(values, 1.0)
 
 
 def _unpacked(message: Any, layout: _Layout, decode: Decoder | None) -> Array:
@@ -140,6 +162,8 @@ def _eight_bit_colour(pixels: Array, layout: _Layout, encoding: str) -> Array:
         return pixels
     if layout.channels == 2 and pixels.shape[1] % 2:
         raise InputError(f"a {encoding} image must have an even width, not {pixels.shape[1]}")
+    if layout.channels == 2:
+        _check_byte_order(pixels, layout, encoding)
     return cv2.cvtColor(pixels, layout.to_bgr)
 
 
@@ -154,16 +178,55 @@ def _decoded(data: Any, format_: str) -> Array:
     return pixels
 
 
-def _uncompressed_colour(message: Any) -> Array:
-    """image_transport writes "<encoding>; <codec> compressed <stored encoding>"."""
+def _uncompressed_colour(message: Any, grey: bool) -> Picture:
+    """image_transport writes "<encoding>; <codec> compressed <stored encoding>".
+
+    It leaves the last part out where it stores the image unconverted, as it does for TIFF.
+    """
     pixels = _decoded(message.data, message.format)
-    encoding = message.format.partition(";")[0].strip()
-    if pixels.ndim == 2:
-        if not encoding.startswith("bayer") or encoding not in _COLOUR:
-            raise InputError(f"a grey {message.format!r} image {_NO_COLOUR}")
-        return _eight_bit_colour(pixels, _COLOUR[encoding], encoding)
-    pixels = _eight_bit_colour(pixels, _COLOUR["bgr8"], encoding)
-    return pixels[..., 2::-1] if "compressed rgb" in message.format else pixels
+    encoding, _, rest = (part.strip() for part in message.format.partition(";"))
+    stored = rest.partition("compressed")[2].strip()
+    stored = stored or (encoding if pixels.ndim == 2 or rest.startswith("tiff") else "")
+    if pixels.ndim == 3:
+        return picture_of(_eight_bit_colour(pixels, _COLOUR["bgr8"], ""), stored.startswith("rgb"))
+    is_mosaic = stored.startswith("bayer") and stored in _COLOUR
+    if not (is_mosaic or grey):
+        raise InputError(f"a grey {message.format!r} image {_NO_COLOUR}")
+    return picture_of(
+        _eight_bit_colour(pixels, _COLOUR[stored] if is_mosaic else _GREY["mono8"], "")
+    )
+
+
+def _planar_colour(message: Any) -> Array:
+    """A plane of luma, and then half as many rows of interleaved chroma."""
+    height, width, step = message.height, message.width, message.step
+    _check_size(height, width)
+    if height % 2 or width % 2 or step < width or len(message.data) < step * height * 3 // 2:
+        raise InputError(
+            f"a {width}x{height} {message.encoding} frame with step {step} must have even sides "
+            f"and {max(step, width) * height * 3 // 2} bytes, and it has {len(message.data)}"
+        )
+    planes: Array = np.ndarray((height * 3 // 2, width), np.uint8, message.data, strides=(step, 1))
+    return cv2.cvtColor(planes, _PLANAR[message.encoding])
+
+
+def _check_byte_order(pixels: Array, layout: _Layout, encoding: str) -> None:
+    """In the other 4:2:2 order, two neighbours' luma would be read as U and V."""
+    luma = int(layout.to_bgr == cv2.COLOR_YUV2BGR_UYVY)
+    rows = pixels[:: len(pixels) // 16]
+    step = 2 * max(pixels.shape[1] // 32, 1)
+    y, u, v = (
+        rows[:, x::step, c].astype(float) for x, c in ((0, luma), (0, 1 - luma), (1, 1 - luma))
+    )
+    spread = np.sqrt(np.mean((u - 128) ** 2))
+    if (
+        spread > max(_SPREAD, 2 * np.sqrt(np.mean((y - 128) ** 2)))
+        and np.median(np.abs(u - v)) < spread / 4
+    ):
+        raise InputError(
+            f"the frames are called {encoding}, but their bytes are in the order of "
+            f"{'yuyv' if luma else 'uyvy'}: have the driver name them so, or send rgb8"
+        )
 
 
 def _uncompressed_depth(message: Any) -> Array:

@@ -186,9 +186,9 @@ def match(
     ours = _edges(left, x, y, rays, blur, colour, _DOUBT)
     rays[:, 2] = ours[:, 0]
 
-    def best_on(line: Array, least: float) -> int | None:
+    def best_on(line: Array, least: float, prior: Array | float = 1.0) -> int | None:
         scores = _scores(left, right, x, y, rays, colour, line)
-        return int(scores.argmax()) if scores.max() > least else None
+        return int((scores * prior).argmax()) if scores.max() > least else None
 
     best = None
     if last is not None:
@@ -197,7 +197,7 @@ def match(
         best = best_on(line, _STILL_MATCHED)
     if not (best and best < 2 * _STRIDE):  # at either end it is on a slope, not a peak
         start, line = 0, rig.epipolar_line(x, y)
-        best = best_on(line, _MATCHED)
+        best = best_on(line, _MATCHED, rig.prior)
     if best is None:
         return None
     u, v = line[best].tolist()

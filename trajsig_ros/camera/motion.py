@@ -10,11 +10,14 @@ import numpy as np
 from trajsig_ros.camera.ellipse import Region
 from trajsig_ros.trajectory.arrays import Array, kernel
 
+# All chosen by trial on rendered pans over real backgrounds, and on videos from fixed cameras.
 _SMALL_WIDTH = 480  # images are halved until they are no wider
 _TILES = (6, 8)  # one landmark a tile, so that a patterned shirt cannot outvote a plain room
 _SCATTERED = [divmod(i * 29 % 48, 8) for i in range(48)]  # any few tiles in a row lie far apart
 _CORNER = 5e-4  # cornerMinEigenVal of a faint corner; sensor noise stays below
-_FEWEST = 5
+_FEWEST = 5  # landmarks
+_PARALLAX = 0.4  # the share of their median step by which landmarks may stray from a rigid motion
+_SPAN = 0.65  # image widths; a person at 0.8 m fills less of a view of 70 degrees
 _STAYING = 0.35  # the share of landmarks in place that shows a still camera
 _CONVINCED = 4.0  # landmarks beyond that share, after which the rest need no look
 _UNRELATED = 0.5  # correlation
@@ -79,6 +82,14 @@ class _Landmarks(NamedTuple):
     looks: Array
 
 
+def _spans_view(corners: Array, image: Array) -> bool:
+    """Whether they lie further apart than those on one person could. The outermost may be noise."""
+    if len(corners) < _FEWEST:
+        return False
+    columns = np.sort(corners[:, 0])
+    return bool(columns[-2] - columns[1] >= _SPAN * image.shape[1])
+
+
 def _shrunk(pixels: Array, scale: int) -> Array:
     small = cv2.extractChannel(pixels, 1)
     for _ in range(scale.bit_length() - 1):  # OpenCV halves far quicker than it does other sizes
@@ -105,14 +116,14 @@ def _landmarks(
         _, best, _, (x, y) = cv2.minMaxLoc(strength[top : top + high, left : left + wide])
         if best > _CORNER / scale:  # shrinking averages the noise away
             found.append((left + x, top + y))
-    if len(found) < _FEWEST:
+    if not _spans_view(np.array(found), small):
         return None
     places = scale * np.array(found, np.int64)
     looks = np.array([_patch(pixels, place, scale, _PATCH + 2) for place in places])
     return _Landmarks(scale, small, np.array(found, np.float32), places, looks)
 
 
-class CameraWatch:
+class CameraMotionDetector:
     """Keeps landmarks all over the image. While enough stay in place, nothing more is computed."""
 
     def __init__(self) -> None:
@@ -146,11 +157,21 @@ class CameraWatch:
         moved, found, _ = cv2.calcOpticalFlowPyrLK(
             marks.image, relit, marks.corners, None, winSize=(16, 16), maxLevel=3
         )
-        steps = (moved - marks.corners)[found[:, 0] > 0]
-        if len(steps) < _FEWEST:
+        start, end = marks.corners[found[:, 0] > 0], moved[found[:, 0] > 0]
+        if len(start) < _FEWEST:
             return Flow(self._marked_at, (0.0, 0.0), np.nan)
+        steps = end - start
         lengths = np.hypot(*steps.T)
         if np.count_nonzero(lengths < _MOVED) >= _STAYING * len(lengths):
+            return None
+        # The background moves as one rigid thing; a person with outstretched arms does not.
+        leeway = _PARALLAX * float(np.median(lengths))
+        _, inliers = cv2.estimateAffinePartial2D(
+            start, end, ransacReprojThreshold=leeway, maxIters=50, refineIters=0
+        )
+        if inliers is None or not _spans_view(
+            start[(inliers[:, 0] > 0) & (lengths >= _MOVED)], small
+        ):
             return None
         dx, dy = (marks.scale * np.median(steps, axis=0)).tolist()
         return Flow(self._marked_at, (dx, dy), marks.scale * float(np.median(lengths)))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from trajsig_ros.camera.body import BodyMotionDetector, torso_moved
 from trajsig_ros.camera.calibration import Calibration, Camera, check_aligned
 from trajsig_ros.camera.drawing import annotated
 from trajsig_ros.camera.ellipse import Ellipse, region_of
@@ -17,7 +18,7 @@ from trajsig_ros.camera.images import (
     picture_from,
     picture_of,
 )
-from trajsig_ros.camera.motion import CameraWatch, Flow
+from trajsig_ros.camera.motion import CameraMotionDetector, Flow
 from trajsig_ros.camera.stereo import StereoRig
 from trajsig_ros.camera.tracker import Detection, Frame, Tracker
 from trajsig_ros.errors import InputError
@@ -44,6 +45,7 @@ class CameraSensor:
         self.settings, self.tracker = settings, tracker
         self.dropped: Counter[str] = Counter()  # unusable frames, by cause
         self.primary: list[PointObservation] = []  # the primary track's, in the latest frame
+        self.unplaced = ""  # the tracker's state when it last saw something that it could not place
         self._kind = settings.camera
         self._decode = decode
         self._calibrations: list[Calibration | None] = [None, None]
@@ -59,10 +61,11 @@ class CameraSensor:
 
     def prepare(self) -> None:
         """Compile every kernel now, so that the first frames are not late."""
-        frames, watch = _warm_up_frames(self._kind), CameraWatch()
+        frames, camera = _warm_up_frames(self._kind), CameraMotionDetector()
         for frame in frames:
-            watch.flow_to(frame.picture.pixels)
-            watch.remember(frame.picture.pixels, frame.time, [])
+            camera.flow_to(frame.picture.pixels)
+            camera.remember(frame.picture.pixels, frame.time, [])
+        torso_moved(blank := np.zeros((16, 16), np.float32), blank, 5.0, 0.0, 8.0)
         self.tracker.prepare(frames)
 
     def camera_info(self, index: int, message: Any) -> None:
@@ -86,7 +89,7 @@ class CameraSensor:
         if self._clock.looped:
             self._reset()
         try:
-            picture = picture_from(first, self._decode)
+            picture = picture_from(first, self._decode, grey=self.settings.hands)
             other = self._second_image(second)
             frames = (first.header.frame_id, second.header.frame_id if second else "")
             optics = self._optics_for(picture, other, frames)
@@ -112,11 +115,11 @@ class CameraSensor:
             self._reset()
         before = self._latest.time if self._latest else 0.0
         self._origin = self._origin if self._latest else stamp
-        time, flow = (stamp - self._origin) / SECOND, self._watch.flow_to(picture.pixels)
+        time, flow = (stamp - self._origin) / SECOND, self._camera.flow_to(picture.pixels)
         frame = self._latest = Frame(time, picture, second, optics, flow.shift if flow else None)
         found = self._detections = self.tracker.update(frame)
         self._extend_trails(time)
-        self._watch.remember(picture.pixels, time, [region_of(one.outline) for one in found])
+        self._camera.remember(picture.pixels, time, [region_of(one.outline) for one in found])
         unseen = PointObservation(stamp, frame_id, 0, None, optical=True)
         points = [
             unseen._replace(
@@ -125,8 +128,13 @@ class CameraSensor:
             for one in found
             if one.position is not None
         ]
+        if found and not points:
+            self.unplaced = self.tracker.state
         self.primary = self._primary.among(points)
         motions = [self._motion(stamp, frame_id, frame, flow, before)] if flow else []
+        for track, since, distance in self._body.update(frame, [] if flow else found):
+            shift = distance / picture.size[0]
+            motions.append(CameraMotion(stamp, frame_id, time - since, shift, shift, track))
         return [*motions, *(points or [unseen])]
 
     def _extend_trails(self, time: float) -> None:
@@ -150,7 +158,8 @@ class CameraSensor:
         return CameraMotion(stamp, frame_id, frame.time - since, distance / width, moved / width)
 
     def _start(self) -> None:
-        self._watch, self._primary = CameraWatch(), PrimaryTrack()
+        self._camera, self._primary = CameraMotionDetector(), PrimaryTrack()
+        self._body = BodyMotionDetector()
         self._latest: Frame | None = None
         self._detections: list[Detection] = []
         self._trails: dict[tuple[int, int], deque[tuple[float, Ellipse]]] = {}
@@ -164,7 +173,9 @@ class CameraSensor:
             return None
         if message is None:
             raise InputError(f"source {self._kind.name} needs two images a frame")
-        return (depth_from if self._kind is RGBD else picture_from)(message, self._decode)
+        if self._kind is RGBD:
+            return depth_from(message, self._decode)
+        return picture_from(message, self._decode, grey=self.settings.hands)
 
     def _optics_for(
         self, picture: Picture, second: DepthMap | Picture | None, frames: tuple[str, str]

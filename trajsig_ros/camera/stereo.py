@@ -58,6 +58,9 @@ class StereoRig:
         ]
         # From a little beyond infinity, so that a marker on the wrong side is noticed as such.
         self._disparities = np.arange(-size[0] // 4, size[0] // 2)[:, None] * [1, 0, 0]
+        # Of two equal markers on one row, the match is the nearer one to the left.
+        shares = self._disparities[:, 0] / size[0]
+        self.prior = np.where(shares > 0, 1 - shares / 2, 0.7)  # for each place on the line
         self._disparities = self._disparities / self.right.focal
 
     def _parallel_ray(self, index: int, x: float, y: float) -> Array:

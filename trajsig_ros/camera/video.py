@@ -9,8 +9,8 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.trajectory.arrays import Array
 
-_SUFFIXES = (".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".ogv", ".webm", ".wmv")
-_USUAL_RATE = 30.0
+_SUFFIXES = {f".{name}" for name in "avi gif m4v mkv mov mp4 mpeg mpg ogv webm wmv".split()}  # noqa: SIM905
+_USUAL_RATE = 30.0  # Hz, where a file gives none
 
 
 def is_video(path: Path) -> bool:

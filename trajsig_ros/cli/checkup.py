@@ -71,7 +71,7 @@ def _check_observations(
     frames, seen, moving, tracks, latest = set(), set(), set(), set(), None
     try:
         for one in observations:
-            if isinstance(one, CameraMotion):
+            if isinstance(one, CameraMotion) and not one.track:
                 moving.add(one.stamp)
             elif isinstance(one, PointObservation):
                 frames.add(one.stamp)

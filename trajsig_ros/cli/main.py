@@ -73,8 +73,12 @@ COMMANDS = {
     ),
     "track": Command(
         "write the marker's path in bags or videos to CSV",
-        ["trajsig track take.mp4 --marker green -o take.csv", "trajsig track takes/"],
-        "--output --marker --topic",
+        [
+            "trajsig track take.mp4 --marker green -o take.csv",
+            "trajsig track take.mp4 --overlay seen.mp4",
+            "trajsig track takes/",
+        ],
+        "--output --overlay --marker --marker-box --point --topic",
     ),
     "evaluate": Command(
         "score methods on labelled strokes or streams",

@@ -5,6 +5,7 @@ import csv
 import os
 import sys
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "tracks/ go, by default the folder itself",
     )
     parser.add_argument(
+        "--overlay",
+        type=Path,
+        metavar="OUT.mp4",
+        help="also write a video that shows what was tracked in each frame",
+    )
+    parser.add_argument(
         "--topic", action="append", default=[], help="a sensor topic, where several would do"
     )
     parser.add_argument(
@@ -47,12 +54,16 @@ def run(args: argparse.Namespace) -> int:
     if args.jobs < 1:
         raise InputError(f"--jobs must be at least 1, not {args.jobs}")
     is_folder = args.path.is_dir() and not is_sensed(args.path)
+    if is_folder and args.overlay:
+        raise InputError(f"--overlay takes one recording, and {args.path} is a folder of them")
     return (_track_folder if is_folder else _track_one)(args, settings)
 
 
 def _track_one(args: argparse.Namespace, settings: Config) -> int:
     from trajsig_ros.datasets.folders import is_sensed
-    from trajsig_ros.datasets.tracks import cached_observations, track_table
+    from trajsig_ros.datasets.observations import Reading
+    from trajsig_ros.datasets.overlay import write_overlay
+    from trajsig_ros.datasets.tracks import cached_observations, track_table, track_warning
     from trajsig_ros.tables.spreadsheets import write_csv
 
     output = args.output
@@ -60,7 +71,16 @@ def _track_one(args: argparse.Namespace, settings: Config) -> int:
         output = output / f"{args.path.resolve().name}.csv"
     if output and is_sensed(output):
         raise InputError(f"{output} names a recording: --output takes a CSV file")
-    header, rows = track_table(cached_observations(args.path, settings, args.topic, tell))
+    readings: Sequence[Reading]
+    if args.overlay:
+        readings = write_overlay(args.path, args.overlay, settings, args.topic, tell)
+        tell(f"wrote the overlay {args.overlay}")
+    else:
+        readings = cached_observations(args.path, settings, args.topic, tell)
+    header, rows = track_table(readings)
+    if warning := track_warning(readings):
+        filmed = any(getattr(one, "optical", False) for one in readings)
+        tell(warning + "; --overlay OUT.mp4 shows what was tracked" * (filmed and not args.overlay))
     if not rows:
         raise InputError(f"{args.path} gave no positions")
     if output:

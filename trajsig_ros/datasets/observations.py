@@ -38,7 +38,7 @@ def observations_in(
     """Of a bag, a video or a file of positions. `report` hears what was chosen or skipped."""
     path, settings = Path(path), Config.of(settings)
     if is_video(path):
-        yield from tracked_video(path, settings.tracking, report)
+        yield from tracked_video(path, settings, report)
         return
     if is_table(path):
         yield from _in_table(path, settings)
@@ -60,7 +60,7 @@ def observations_from(
 ) -> Iterator[Observation]:
     if sensors.source == POINTS:
         return _given(source, sensors, settings, report)
-    return tracked_messages(source, sensors, sensors.settings(settings), report)
+    return tracked_messages(source, sensors, settings, report)
 
 
 def sensors_in(bag: Bag, settings: Config, topics: Sequence[str] = ()) -> Sensors:

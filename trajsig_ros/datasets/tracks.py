@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -17,11 +18,12 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.channels import Wrench
 from trajsig_ros.settings.config import Config
 from trajsig_ros.sources.observation import CameraMotion, PointObservation
+from trajsig_ros.sources.primary import primary_frames
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.storage import replacing
-from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.orientation import is_optical
 
+_STILL = 0.03  # metres or image widths; no gesture is so small
 _KINDS: dict[str, Any] = {one.__name__: one for one in (PointObservation, CameraMotion, Wrench)}
 
 
@@ -57,24 +59,42 @@ def cached_observations(
     return readings
 
 
-def track_table(readings: Sequence[Reading]) -> tuple[list[str], list[list[object]]]:
-    """A header, and a row for each moment at which a marker was seen."""
-    moments: list[tuple[int, dict[int, Array]]] = []
-    for one in readings:
-        if isinstance(one, PointObservation) and one.position is not None:
-            if not moments or moments[-1][0] != one.stamp:
-                moments.append((one.stamp, {}))
-            moments[-1][1][one.marker] = one.position
-    axes = "xyz"[: len(next(iter(moments[0][1].values())))] if moments else "xyz"
-    markers = 2 if any(1 in seen for _, seen in moments) else 1
-    header = ["t", *(axis + suffix for suffix in ("", "2")[:markers] for axis in axes)]
-    rows: list[list[object]] = [[stamp / SECOND] for stamp, _ in moments]
-    for row, (_, seen) in zip(rows, moments, strict=True):
-        for marker in range(markers):
-            row += seen[marker].tolist() if marker in seen else [None] * len(axes)
-    if frame := _frame_to_state(readings):
-        return [*header, "frame_id"], [[*row, frame] for row in rows]
-    return header, rows
+def track_table(readings: Iterable[Reading]) -> tuple[list[str], list[list[object]]]:
+    """A header, and a row for each moment at which the primary track was seen."""
+    frames = list(filter(None, _primary_frames(readings)))
+    if not frames:
+        return ["t", "x", "y", "z"], []
+    first = frames[0][0]
+    *joints, dimension = np.shape(first.position)
+    markers = 2 if any(one.marker for frame in frames for one in frame) else 1
+    suffixes = range(joints[0]) if joints else ("", "2")[:markers]
+    header = ["t", *(f"{axis}{suffix}" for suffix in suffixes for axis in "xyz"[:dimension])]
+    # A table that names no frame is read as optical.
+    named = bool(first.frame) and not first.optical and not is_optical(first.frame)
+    rows = []
+    for frame in frames:
+        seen = {one.marker: np.ravel(one.position).tolist() for one in frame}
+        values = (x for marker in range(markers) for x in seen.get(marker, [None] * dimension))
+        rows.append([frame[0].stamp / SECOND, *values, *[frame[0].frame] * named])
+    return header + ["frame_id"] * named, rows
+
+
+def track_warning(readings: Iterable[Reading]) -> str:
+    """What suggests that the wrong thing was tracked, or hardly anything; empty if nothing does."""
+    frames = list(_primary_frames(readings))
+    paths = defaultdict(list)
+    for one in (one for frame in frames for one in frame):
+        paths[one.track, one.marker].append(one.position)
+    seen = sum(map(bool, frames))
+    if seen and all(np.ptp(path, axis=0).max() < _STILL for path in paths.values()):
+        return "the track never moved, so it may be on the wrong thing"
+    if 0 < seen < len(frames) / 2:
+        return f"the track was lost in {1 - seen / len(frames):.0%} of the {len(frames)} frames"
+    return ""
+
+
+def _primary_frames(readings: Iterable[Reading]) -> Iterator[list[PointObservation]]:
+    return primary_frames(one for one in readings if isinstance(one, PointObservation))
 
 
 def _frame_to_state(readings: Sequence[Reading]) -> str:

@@ -2,8 +2,9 @@
 
 import colorsys
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -13,29 +14,42 @@ from trajsig_ros.trajectory.arrays import Array
 
 Box = tuple[int, int, int, int]  # x, y, width, height
 
-SHIFT = 3  # the table has one entry for each 8 levels of each channel
-_HUE_EDGE = 8.0  # degrees over which a hue fades out
-_LEARNT_REACH = 10.0  # degrees
+SHIFT = 3  # bits; the colour table has one entry for each 8 levels of each channel
+_LEARNT_REACH = 14.0  # degrees by which light and shade turn a marker's hue; by trial on videos
+_ALIKE = 20.0  # degrees; the ranges of two hues that are any closer leave too little to each
 _PALEST = 0.2  # saturation below which hue is mostly noise
 _DARKEST = 24.0  # levels between the highest and the lowest channel, likewise
+_NOISE = 5.0  # levels by which compression shifts a channel; by trial
+# The most vivid skin, read off scatter plots of videos and stills of hands: its saturation by hue,
+# the range of that limit in levels of chroma, and its hues (surely between the inner two).
+_SKIN_SATURATIONS = ((12.0, 0.5), (26.0, 0.64))
+_SKIN_CHROMA = (55.0, 120.0)
+_SKIN_HUES = (-24.0, 2.0, 38.0, 60.0)
+_NO_SKIN, _SURELY_NO_SKIN = 10.0, 40.0  # levels of chroma beyond that; by trial
 _HSV = re.compile(r"hsv\((\d+),(\d+)%?,(\d+)%?\)")
+_BOX = re.compile(r"[,\s]+".join([r"(-?\d{1,9})"] * 4) + r"\s*(?:@(?:(\d{1,9})|(\d*\.?\d+)s))?")
 _HEX = re.compile(r"#[0-9a-f]{6}")
 
 
 @dataclass(frozen=True)
 class Colour:
-    """Hue in degrees; saturation and value from 0 to 1; and how far a marker may stray."""
+    """A typical shade, and the range of shades that count as it. Hues are in degrees."""
 
     text: str
     hue: float
+    hues: tuple[float, float]  # the lowest and the highest; they may lie outside 0 to 360
+    palest: float = 0.42  # the lowest saturation
     saturation: float = 0.88
     value: float = 0.92
-    reach: float = _LEARNT_REACH
-    palest: float = 0.42
 
     def resembles(self, other: "Colour") -> bool:
-        """Whether each would be found by the other's search."""
-        return bool(_hue_gap(np.array(self.hue), other.hue) <= max(self.reach, other.reach))
+        return abs(_turn(self.hue, other.hue)) < _ALIKE
+
+    def apart_from(self, other: "Colour") -> "Colour":
+        """Without the hues that are nearer to the other colour's."""
+        border, (low, high) = self.hue + _turn(self.hue, other.hue) / 2, self.hues
+        hues = (low, min(high, border)) if border > self.hue else (max(low, border), high)
+        return replace(self, hues=hues)
 
     @property
     def bgr(self) -> tuple[float, ...]:
@@ -43,18 +57,19 @@ class Colour:
         return tuple(255 * channel for channel in reversed(rgb))
 
 
+# The ranges overlap as people's names for colours do: a tennis ball is both yellow and green.
 NAMED = {
     colour.text: colour
     for colour in (
-        Colour("red", 358, reach=12, palest=0.5),
-        Colour("orange", 29, reach=10, palest=0.58),
-        Colour("yellow", 58, reach=13),
-        Colour("green", 122, value=0.8, reach=40, palest=0.36),
-        Colour("cyan", 182, reach=14),
-        Colour("blue", 224, reach=24),
-        Colour("purple", 278, saturation=0.8, value=0.7, reach=22),
-        Colour("magenta", 308, reach=18),
-        Colour("pink", 332, saturation=0.58, value=1.0, reach=16, palest=0.22),
+        Colour("red", 358, (342, 376), palest=0.5),
+        Colour("orange", 29, (14, 45), palest=0.5),
+        Colour("yellow", 58, (43, 85), palest=0.38),
+        Colour("green", 122, (67, 174), palest=0.36, value=0.8),
+        Colour("cyan", 182, (164, 202)),
+        Colour("blue", 224, (194, 252)),
+        Colour("purple", 278, (252, 304), saturation=0.8, value=0.7),
+        Colour("magenta", 308, (284, 338)),
+        Colour("pink", 332, (296, 352), palest=0.22, saturation=0.58, value=1.0),
     )
 }
 
@@ -77,12 +92,23 @@ def colour_from(text: str) -> Colour:
     )
 
 
-def box_from(text: str) -> Box:
-    try:
-        x, y, width, height = map(int, text.replace(",", " ").split())
-    except ValueError as error:
-        raise InputError(f"a box must be x,y,width,height in whole pixels, not {text!r}") from error
-    return x, y, width, height
+class TimedBox(NamedTuple):
+    """A box in the first frame that has at least this number, from 0, and this time."""
+
+    box: Box
+    frame: int = 0
+    seconds: float = 0.0
+
+
+def box_from(text: str) -> TimedBox:
+    """x,y,width,height, and then perhaps @ and a frame's number, or seconds as in @1.5s."""
+    if not (match := _BOX.fullmatch(text.strip())):
+        raise InputError(
+            "a box must be x,y,width,height in whole pixels, and then perhaps a frame as in @45 or "
+            f"a time as in @1.5s, not {text!r}"
+        )
+    x, y, width, height = map(int, match.groups()[:4])
+    return TimedBox((x, y, width, height), int(match[5] or 0), float(match[6] or 0))
 
 
 def colour_in(image: Array, box: Box) -> Colour:
@@ -104,30 +130,47 @@ def colour_in(image: Array, box: Box) -> Colour:
         raise InputError("the box holds only grey, white or black: draw it round a vivid marker")
     votes = np.bincount(hue.astype(int) % 360, weight, 360)
     degrees = np.arange(360)
-    peak = np.argmax(np.maximum(_LEARNT_REACH - _hue_gap(degrees[:, None], degrees), 0) @ votes)
-    weight *= _hue_gap(hue, float(peak)) <= _LEARNT_REACH
+    window = np.maximum(_LEARNT_REACH - np.abs(_turn(degrees[:, None], degrees)), 0)
+    weight *= np.abs(_turn(hue, np.argmax(window @ votes))) <= _LEARNT_REACH
     (h,), (s,), (v,) = _hsv(np.average(pixels, axis=0, weights=weight)[None])
     return colour_from(f"hsv({h:.0f},{100 * s:.0f},{100 * v:.0f})")
 
 
 @lru_cache(maxsize=8)
 def table_of(colour: Colour, red_first: bool) -> Array:
-    """How surely, from 0 to 255, a pixel has the colour. Its channels >> SHIFT are the index."""
+    """0 where a pixel lacks the colour; else its levels of chroma beyond any skin's, up to 255.
+
+    The pixel's channels >> SHIFT are the index.
+    """
     levels = (np.arange(256 >> SHIFT) + 0.5) * (1 << SHIFT)
     grid = np.stack(np.meshgrid(levels, levels, levels, indexing="ij"), axis=-1)
     hue, saturation, value = _hsv((grid[..., ::-1] if red_first else grid).reshape(-1, 3))
-    sureness = (
-        np.clip(1 - (_hue_gap(hue, colour.hue) - colour.reach) / _HUE_EDGE, 0, 1)
-        * np.clip(0.5 + 2.5 * (saturation / colour.palest - 1), 0, 1)
-        * np.clip(255 * saturation * value / _DARKEST - 1, 0, 1)
-    )
-    return np.asarray(np.rint(255 * sureness).astype(np.uint8).reshape(grid.shape[:3]))
+    (low, high), chroma = colour.hues, 255 * saturation * value
+    doubt = 60 * _NOISE / np.maximum(chroma, 1)  # degrees; the hue of a dull pixel is less sure
+    inside = np.abs(_turn((low + high) / 2, hue)) <= (high - low) / 2 + doubt
+    inside &= (saturation >= colour.palest) & (chroma >= _DARKEST)
+    margin = _beyond_skin(hue, saturation, value)
+    if colour.text not in NAMED:
+        # The user has pointed at this very shade, so only what is duller than it can be skin.
+        own = _beyond_skin(np.array(colour.hue), colour.saturation, colour.value)
+        margin += max(_SURELY_NO_SKIN - own, 0)
+    table = np.where(inside & (margin >= _NO_SKIN), np.minimum(margin, 255), 0)
+    return np.asarray(table.astype(np.uint8).reshape(grid.shape[:3]))
+
+
+def _beyond_skin(hue: Array, saturation: Array | float, value: Array | float) -> Array:
+    """Skin of every tone is a dull red or orange: darker skin is darker, but no more vivid."""
+    hues, saturations = zip(*_SKIN_SATURATIONS, strict=True)
+    most = 255 * value * np.interp(_turn(0, hue), hues, saturations)
+    margin = 255 * saturation * value - np.clip(most, *_SKIN_CHROMA)
+    return np.asarray(margin + np.interp(_turn(0, hue), _SKIN_HUES, (120, 0, 0, 120)))
 
 
 def _near(text: str, hue: float, saturation: float, value: float) -> Colour:
     if saturation < _PALEST or 255 * saturation * value < _DARKEST:
         raise InputError(f"{text} is too near grey, white or black to track: use a vivid marker")
-    return Colour(text, hue, saturation, value, palest=0.65 * saturation)
+    hues = (hue - _LEARNT_REACH, hue + _LEARNT_REACH)
+    return Colour(text, hue, hues, 0.65 * saturation, saturation, value)
 
 
 def _hsv(pixels: Array) -> Array:
@@ -135,8 +178,9 @@ def _hsv(pixels: Array) -> Array:
     return cv2.cvtColor((pixels[None] / 255).astype(np.float32), cv2.COLOR_BGR2HSV)[0].T
 
 
-def _hue_gap(hue: Array, other: Array | float) -> Array:
-    return np.abs((hue - other + 180) % 360 - 180)
+def _turn(start: Any, end: Any) -> Any:
+    """The shorter way from one hue to another, in signed degrees."""
+    return (end - start + 180) % 360 - 180
 
 
 def _cells_of(pixels: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Refuse a stroke that the camera's own motion drew."""
+"""Refuse a stroke that the camera's own motion drew, or the motion of the person's whole body."""
 
 from collections import deque
 
@@ -10,6 +10,7 @@ _KEPT = 5000  # reports; over a minute at 60 Hz
 _LEAST_SHIFT = 0.01  # image widths; chosen on rendered pans
 # A marker is nearer than its background, so when the camera drives past, it shifts further.
 _LEAST_SHARE = 0.1  # of the marker's shift
+_BODY_SHARE = 0.35  # of the stroke's duration; a slow start and end are too small to be judged
 
 
 class MotionLog:
@@ -26,16 +27,24 @@ class MotionLog:
 
     def refusal(self, frame: str, track: int, start: int, end: int) -> str:
         """Why what this track drew between two stamps must not fire; empty if it may."""
-        background = marker = 0.0
+        background = marker = carried = 0.0
         for motion in reversed(self._motions):
             if motion.stamp < start:
                 break
             began = motion.stamp - motion.duration * SECOND
-            if motion.frame == frame and motion.track in (0, track) and began <= end:
+            if motion.frame != frame or began > end:
+                continue
+            if not motion.track:
                 background += motion.background_shift
                 marker += motion.marker_shift
+            elif motion.track == track:
+                carried += min(motion.stamp, end) - max(began, start)
         if background > max(_LEAST_SHIFT, _LEAST_SHARE * marker):
             return Reason.CAMERA_MOVED.because(
                 "the camera moved meanwhile; set fixed_frame to allow for that"
+            )
+        if carried > _BODY_SHARE * (end - start):
+            return Reason.BODY_MOVED.because(
+                "the whole body moved in the image, not just the arm; stand still while gesturing"
             )
         return ""

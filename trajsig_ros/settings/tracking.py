@@ -37,7 +37,9 @@ class TrackingSettings(Settings):
         "purple, magenta, pink, #rrggbb, or a learnt one such as hsv(52,85,90).",
     )
     marker_box: str = setting(
-        "", "x,y,width,height in pixels of the first image: learn the marker's colour from there."
+        "",
+        "x,y,width,height in pixels: learn the marker's colour from this box of the first image, "
+        "or of a later one, as in 200,110,40,40@45 for frame 45 or ...@1.5s for a time.",
     )
     marker2: str = setting("", "The colour of a second marker, for two-handed gestures.")
     max_hands: int = setting(8, "The most bare hands that are tracked at once.", limits=(1, 32))

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from importlib import metadata
+from types import SimpleNamespace
 from typing import Any
 
 from rclpy.duration import Duration
 
 from trajsig_ros.camera.pairing import Pairer, PairingWatch
+from trajsig_ros.nodes.support.messages import header_from
 from trajsig_ros.sources.stamps import StampClock, stamp_of
 from trajsig_ros.trajectory.arrays import Array
 
@@ -34,7 +36,7 @@ class FilterPairer:
 
     def add(self, index: int, message: Any, arrival: int) -> list[tuple[Any, Any]]:
         clock = self._clocks[index]
-        if clock.time_of(stamp_of(message), arrival) is None:
+        if (time := clock.time_of(stamp_of(message), arrival)) is None:
             return []
         if clock.looped and index in self._stale:
             self._stale.remove(index)
@@ -43,7 +45,10 @@ class FilterPairer:
             self._start()
             self._stale.add(1 - index)
         self._synchroniser.slop = Duration(seconds=(self._watch.period or _FIRST_PERIOD) / 2)
-        self._inputs[index].signalMessage(message)
+        # It goes by the header's stamp, which may be one that the clock has had to replace.
+        self._inputs[index].signalMessage(
+            SimpleNamespace(header=header_from(time, ""), frame=message)
+        )
         # Pairs are handed back, not handled in its callback, where an error would leave it locked.
         pairs, self._pairs = self._pairs, []
         if pairs:
@@ -56,7 +61,7 @@ class FilterPairer:
         self._synchroniser = message_filters.ApproximateTimeSynchronizer(
             list(self._inputs), _QUEUE, _FIRST_PERIOD / 2
         )
-        self._synchroniser.registerCallback(lambda *pair: self._pairs.append(pair))
+        self._synchroniser.registerCallback(lambda a, b: self._pairs.append((a.frame, b.frame)))
 
 
 def pairer_for(watch: PairingWatch) -> FilterPairer | Pairer:
