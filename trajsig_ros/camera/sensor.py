@@ -54,6 +54,13 @@ class CameraSensor:
         self._origin = 0  # nanoseconds; counting from here keeps seconds precise
         self._start()
 
+    def _start(self) -> None:
+        self._camera, self._primary = CameraMotionDetector(), PrimaryTrack()
+        self._body = BodyMotionDetector()
+        self._latest: Frame | None = None
+        self._detections: list[Detection] = []
+        self._trails: dict[tuple[int, int], deque[tuple[float, Ellipse]]] = {}
+
     @property
     def notice(self) -> str:
         """What is wrong with the stamps, if anything."""
@@ -156,13 +163,6 @@ class CameraSensor:
         distance = moved if math.isnan(flow.distance) else flow.distance
         width = frame.picture.pixels.shape[1]
         return CameraMotion(stamp, frame_id, frame.time - since, distance / width, moved / width)
-
-    def _start(self) -> None:
-        self._camera, self._primary = CameraMotionDetector(), PrimaryTrack()
-        self._body = BodyMotionDetector()
-        self._latest: Frame | None = None
-        self._detections: list[Detection] = []
-        self._trails: dict[tuple[int, int], deque[tuple[float, Ellipse]]] = {}
 
     def _reset(self) -> None:
         self.tracker.reset()

@@ -18,7 +18,7 @@ from trajsig_ros.sources.observation import Observation
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.trajectory.arrays import Array
 
-_CODECS = {".mp4": "mp4v", ".avi": "MJPG"}  # those that every build of OpenCV can write
+_CODECS = {".mp4": b"mp4v", ".avi": b"MJPG"}  # those that every build of OpenCV can write
 _FIRST_FRAMES = 10  # whose stamps give the frame rate
 _RATES = (1.0, 240.0)  # Hz
 
@@ -55,7 +55,7 @@ class _Writer:
         rate = round(float(np.clip(SECOND / max(step, 1), *_RATES)), 2)
         height, width = (max(side // 2 * 2, 2) for side in images[0].shape[:2])
         self._size = (width, height)
-        codec = cv2.VideoWriter_fourcc(*_CODECS[self._path.suffix.lower()])
+        codec = int.from_bytes(_CODECS[self._path.suffix.lower()], "little")
         # An absolute path cannot be taken for a URL or a GStreamer pipeline.
         video = cv2.VideoWriter(str(self._path.resolve()), codec, rate, self._size)
         if not video.isOpened():

@@ -65,7 +65,7 @@ def track_table(readings: Iterable[Reading]) -> tuple[list[str], list[list[objec
     if not frames:
         return ["t", "x", "y", "z"], []
     first = frames[0][0]
-    *joints, dimension = np.shape(first.position)
+    *joints, dimension = np.asarray(first.position).shape
     markers = 2 if any(one.marker for frame in frames for one in frame) else 1
     suffixes = range(joints[0]) if joints else ("", "2")[:markers]
     header = ["t", *(f"{axis}{suffix}" for suffix in suffixes for axis in "xyz"[:dimension])]
@@ -73,7 +73,7 @@ def track_table(readings: Iterable[Reading]) -> tuple[list[str], list[list[objec
     named = bool(first.frame) and not first.optical and not is_optical(first.frame)
     rows = []
     for frame in frames:
-        seen = {one.marker: np.ravel(one.position).tolist() for one in frame}
+        seen = {one.marker: np.asarray(one.position).ravel().tolist() for one in frame}
         values = (x for marker in range(markers) for x in seen.get(marker, [None] * dimension))
         rows.append([frame[0].stamp / SECOND, *values, *[frame[0].frame] * named])
     return header + ["frame_id"] * named, rows
@@ -84,7 +84,7 @@ def track_warning(readings: Iterable[Reading]) -> str:
     frames = list(_primary_frames(readings))
     paths = defaultdict(list)
     for one in (one for frame in frames for one in frame):
-        paths[one.track, one.marker].append(one.position)
+        paths[one.track, one.marker].append(np.asarray(one.position))
     seen = sum(map(bool, frames))
     if seen and all(np.ptp(path, axis=0).max() < _STILL for path in paths.values()):
         return "the track never moved, so it may be on the wrong thing"
@@ -95,15 +95,6 @@ def track_warning(readings: Iterable[Reading]) -> str:
 
 def _primary_frames(readings: Iterable[Reading]) -> Iterator[list[PointObservation]]:
     return primary_frames(one for one in readings if isinstance(one, PointObservation))
-
-
-def _frame_to_state(readings: Sequence[Reading]) -> str:
-    """A table without a frame is read in a camera's axes, so any other must be named."""
-    for one in readings:
-        if isinstance(one, PointObservation) and one.position is not None:
-            known = one.optical or one.position.shape[-1] == 2 or is_optical(one.frame)
-            return "" if known else one.frame or "unnamed"
-    return ""
 
 
 def _state_of(path: Path) -> list[object]:

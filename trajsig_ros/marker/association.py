@@ -8,6 +8,7 @@ import numpy as np
 from trajsig_ros.camera.images import Picture
 from trajsig_ros.camera.tracker import Frame
 from trajsig_ros.marker.background import NO_BACKGROUND, BackgroundModel
+from trajsig_ros.marker.blob import Blob
 from trajsig_ros.marker.camshift import Search
 from trajsig_ros.marker.colour import Box, Colour
 from trajsig_ros.marker.detection import SAME, Detector
@@ -91,7 +92,8 @@ class TrackSet:
         detector, seen, time = self._detector, self._seen(), self._time
         self._scanned_at = time
         known, following = [track.blob for track in seen], any(one.has_moved for one in seen)
-        foreground, found = detector.scan(search), []
+        foreground = detector.scan(search)
+        found: list[tuple[Blob, float]] = []
         if not self._background.is_blank:
             tries = _TRIES_FOLLOWING if following else _TRIES_SEARCHING
             found += detector.candidates(search, foreground.copy(), known, tries)

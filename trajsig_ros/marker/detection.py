@@ -86,8 +86,8 @@ class Detector:
         Each comes with its merit.
         """
         found = list(known)
-        for blob in found:
-            self._erase(grid, blob, 1.3)
+        for one in found:
+            self._erase(grid, one, 1.3)
         if not cv2.countNonZero(grid):
             return
         thickness = cv2.distanceTransform(grid, cv2.DIST_L1, 3, dstType=cv2.CV_8U)
