@@ -145,3 +145,14 @@ def test_a_whole_bag_is_one_example_of_the_hand_that_moves_even_if_its_number_ch
     write_bag(tmp_path / "bag", messages)
     (found,), _ = read(tmp_path / "bag", cut="never")
     assert found.points == pytest.approx(path[:, None] + hand)
+
+
+def test_what_another_track_draws_meanwhile_is_no_example(tmp_path):
+    stamps = map(int, make.START + TIMES * 10**9)
+    seen = ({1: point, 2: point[::-1] / 2 + 1} for point in POINTS)
+    write_bag(
+        tmp_path / "bag",
+        (("/tracks", t, make.tracks(t, s)) for t, s in zip(stamps, seen, strict=True)),
+    )
+    together, alone = read(tmp_path / "bag")[0], read(bag_at(tmp_path / "alone"))[0]
+    assert [one.points.tolist() for one in together] == [one.points.tolist() for one in alone] != []

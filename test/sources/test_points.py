@@ -130,3 +130,9 @@ def test_tracks_keep_their_ids_and_a_malformed_one_is_an_error():
     assert seen(make.tracks(START, {}))[0].position is None
     with pytest.raises(InputError, match="15 values"):
         seen(make.tracks(START, {1: HAND[:5]}))
+
+
+def test_markers_that_come_one_a_message_with_one_stamp_are_kept_apart():
+    points = PointSource("2")
+    found = [points.push(make.marker(START, HAND[i], id=i), 0)[0].position for i in range(3)]
+    assert [None if one is None else one[0] for one in found] == [None, None, HAND[2, 0]]

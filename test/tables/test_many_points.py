@@ -89,14 +89,14 @@ def test_an_export_gives_the_named_point_in_metres_and_seconds_or_lists_the_choi
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
 @given(st.sampled_from(list(EXPORTS)), st.integers(0, 600), st.integers(1, 80))
-def test_an_export_with_a_piece_missing_gives_points_or_an_input_error(read, name, start, size):
+def test_an_export_with_a_piece_missing_gives_points_or_an_input_error(tmp_path, name, start, size):
     text = EXPORTS[name].replace("1,0,2,3,4\n" * 299, "")
+    (tmp_path / name).write_text(text[:start] + text[start + size :])
     try:
-        tracks = read(text[:start] + text[start + size :], name, "wand")
-    except (InputError, ValueError) as error:
-        assert isinstance(error, InputError) or "unpack" in str(error)  # noqa: PT017
-    else:
-        assert tracks[0].points.ndim == 3
+        found = [tracks_in(one, "wand") for one in read_file(tmp_path / name, ReadingSettings())]
+    except InputError:
+        return
+    assert all(track.points.ndim == 3 for tracks in found for track in tracks)
 
 
 def test_deeplabcut_with_several_animals_and_an_unlikely_sample(read):

@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 from trajsig_ros.sources.stamps import SECOND, stamp_of
 from trajsig_ros.sources.transforms import MissingTransformError, Pose, numbers_of, pose_from
 
-_KEPT = 20 * SECOND
+_KEPT = 20 * SECOND  # of history: twice what tf2 keeps, since a bag is read ahead
 
 _Entry = tuple[int, str, list[float]]  # stamp, parent, position and quaternion
 

@@ -21,11 +21,17 @@ _SPEED = 3.0  # metres a second that a hand may have kept up while it was lost
 def sensed_strokes(
     name: str, observations: Observations, settings: Config, report: Callable[[str], None]
 ) -> list[Recording]:
-    recordings = []
-    for cut in strokes_in(observations, settings):
+    """Of strokes that several tracks draw at once, only the largest is kept."""
+    cuts, recordings = list(strokes_in(observations, settings)), []
+    starts, ends, tracks = (
+        np.array([getattr(c, n) for c in cuts]) for n in ("start", "end", "track")
+    )
+    sizes = np.array([np.ptp(cut.raw.points, axis=0).max() for cut in cuts])
+    for cut, size in zip(cuts, sizes, strict=True):
         recording = _recording(name, cut)
-        if cut.fault:
-            report(f"{recording.source} is left out ({cut.fault})")
+        rivals = (tracks != cut.track) & (starts < cut.end) & (ends > cut.start) & (sizes > size)
+        if fault := cut.fault or "another track moved more meanwhile" * bool(rivals.any()):
+            report(f"{recording.source} is left out ({fault})")
         else:
             recordings.append(replace(recording, from_sensor=True, view=cut.view))
     if not recordings:

@@ -13,12 +13,13 @@ from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.recording import Recording
 from trajsig_ros.trajectory.resampling import arc_lengths, by_arc_length
 
+# The first four were chosen by trial.
 _ARC = 0.055  # the most that one sweep of the arm strays from a parabola, as a share of its length
-_CLEARLY = 1.4  # times as far as any move, the shapes must stray
-_SHORT = 0.35  # of the longest stroke's length
-_SAME_WAY = 0.7  # the cosine between two chords
+_CLEARLY = 1.4  # how many times further than any move a gesture must stray from a parabola
+_SHORT = 0.35  # of the longest stroke's length; a shorter stroke is a move
+_SAME_WAY = 0.7  # the least cosine between the chords of strokes that go one way
 _OUTLINE = 16  # points; so few that noise adds no length
-_MOST_LISTED = 12
+_MOST_LISTED = 12  # strokes in an error
 
 
 def by_track(recordings: Sequence[Recording]) -> Iterator[list[Recording]]:
@@ -29,7 +30,7 @@ def by_track(recordings: Sequence[Recording]) -> Iterator[list[Recording]]:
 
 
 def repetitions_in(strokes: list[Recording], report: Callable[[str], None]) -> list[Recording]:
-    """Moves are short or one plain sweep. Strokes that all go one way are no ways back."""
+    """Leave out the moves, which are short or one plain sweep, unless all strokes go one way."""
     if len(strokes) == 1:
         return strokes
     outlines = [by_arc_length(one.stroke().channels, _OUTLINE) for one in strokes]

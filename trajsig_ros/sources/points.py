@@ -61,7 +61,7 @@ _SKELETON_JOINTS = (
     *("left_eye", "right_eye", "left_ear", "right_ear"),
 )
 _LEAST_VISIBILITY = 0.5  # below this a 2-D joint is a guess; MediaPipe draws by the same limit
-# The constants of visualization_msgs/Marker.
+# visualization_msgs/Marker: ARROW to CYLINDER and MESH_RESOURCE; then CUBE_LIST to POINTS.
 _ADD, _SHAPES, _POINT_LISTS = 0, (0, 1, 2, 3, 10), (6, 7, 8)
 _NO_TURN = (0.0, 0.0, 0.0, 1.0)
 _MOST_REMEMBERED = 1000  # tracks and topics, so that memory stays flat as people come and go
@@ -125,7 +125,9 @@ class PointSource:
         if markers == []:
             return []  # not even a header
         headed = markers[0] if markers else message
-        stamp = self._clocks[topic, marker].time_of(stamp_of(headed), arrival)
+        # A node may send each of its markers, or bodies, in a message of its own.
+        sender = (markers[0].ns, markers[0].id) if markers else None
+        stamp = self._clocks[topic, marker, sender].time_of(stamp_of(headed), arrival)
         if stamp is None:
             return []
         unseen = PointObservation(stamp, headed.header.frame_id, marker, None)

@@ -95,7 +95,7 @@ def pose_numbers(pose: Any) -> Numbers:
 
 
 def rotated(quaternion: Sequence[float], vector: Sequence[float]) -> Numbers:
-    """In plain floats, which for one vector is 30 times as fast as SciPy."""
+    """In plain floats, since SciPy is slow for a single vector."""
     x, y, z, w = quaternion
     return _product(_product(quaternion, (*vector, 0.0)), (-x, -y, -z, w))[:3]
 

@@ -17,6 +17,7 @@ from trajsig_ros.trajectory.recording import LAB_ADVICE, LAB_AXES, Recording
 # Those of MediaPipe Pose's 33 landmarks that a gesture needs.
 _POSE_LANDMARKS = 33
 _POSE_NAMES = {11: "left_shoulder", 12: "right_shoulder", 15: "left_wrist", 16: "right_wrist"}
+_LATEST = 9e9  # seconds whose nanoseconds still fit a stamp
 _VIEW = 0.6  # the tangent of half a usual camera's field of view
 _FLAT = 0.5  # of a path's width and height: the most depth that it has when it faces the camera
 _TO_OPTICAL = {"z_up": optical_from_z_up, "y_up": lambda points: points * [-1, -1, 1]}
@@ -85,7 +86,7 @@ def _observations(track: Recording, number: int, by_axes: bool) -> Iterator[Poin
     optical = by_axes and bool(turn or not (track.frame or track.axes))
     seen = np.asarray(np.isfinite(points).all(axis=(1, 2))).tolist()
     for i, time in enumerate(track.times.tolist()):
-        if time == time:  # not NaN
+        if abs(time) < _LATEST:  # which NaN is not
             blank = PointObservation(round(time * SECOND), track.frame, 0, None, track=number)
             for marker, position in enumerate([points[i]] if track.is_hand else points[i]):
                 yield blank._replace(
@@ -109,7 +110,7 @@ def _with_axes(track: Recording) -> Recording:
     It shows by lying within a camera's view and facing it, where in a lab y or z is a height.
     """
     seen = track.points[np.isfinite(track.points).all(axis=2)]
-    if track.axes != LAB_AXES or not len(seen):
+    if track.axes != LAB_AXES or not len(seen) or seen.shape[1] != 3:
         return track
     in_view = (np.abs(seen[:, :2]).max(axis=1) < _VIEW * seen[:, 2]).all()
     width, height, depth = np.ptp(seen, axis=0)

@@ -17,9 +17,9 @@ from trajsig_ros.evaluation.trials import Prediction
 from trajsig_ros.trajectory.recording import Recording
 
 MOST_CLASSES = 40  # in a confusion matrix whose names can still be read
-MOST_STREAMS = 40
+MOST_STREAMS = 40  # rows of a timeline
 
-_WIDTH = 9.0
+_WIDTH = 9.0  # inches, which fill the page
 _NAME = 48  # characters of a method's name
 
 Scores = Sequence[Mapping[str, Any]]
