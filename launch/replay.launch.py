@@ -6,6 +6,7 @@ from launch.actions import DeclareLaunchArgument, Shutdown, TimerAction
 from launch_ros.actions import Node
 
 from trajsig_ros.bags.reading import Bag
+from trajsig_ros.bags.recorded_run import recorded_settings
 from trajsig_ros.datasets.observations import sensors_in
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.compose import NEVER_IN_REPLAY
@@ -30,7 +31,7 @@ def player_and_nodes(arguments, config):
         arguments=[
             *("replay", str(path), "--publish", f"--namespace={namespace}"),
             *(f"--source={sensors.source}", f"--rate={arguments['rate']}", f"--wait={STARTUP}"),
-            *(f"--topic={topic}" for topic in sensors.topics),
+            *(f"--topic={topic}" for topic in (*sensors.streams, *sensors.infos) if topic),
             *(f"--wait-for={topic}" for topic in inner),
             *["--loop"] * (arguments["loop"].lower() == "true"),
         ],
@@ -38,8 +39,9 @@ def player_and_nodes(arguments, config):
         on_exit=[TimerAction(period=LAST_STROKE, actions=[Shutdown(reason="the bag has ended")])],
     )
     topics = topic_settings(sensors.source, sensors.streams, sensors.infos, namespace)
+    values = recorded_settings(path) | {"max_age": 0.0} | config.chosen() | topics
     return [
-        *nodes(arguments, config.changed(**{"max_age": 0.0} | config.chosen() | topics)),
+        *nodes(arguments, config.changed(**values)),
         player,
     ]
 

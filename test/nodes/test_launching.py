@@ -3,14 +3,24 @@
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
+from geometry_msgs.msg import PointStamped
 from hypothesis import example, given
 from hypothesis import strategies as st
 from rclpy.node import Node
+from rclpy.serialization import serialize_message
 from ros_robot import STARTUP
 from stand_ins import DOCK, STOP, StandIns, actions_file
+from std_msgs.msg import String
+from streams import drawn
 
+from trajsig_ros.bags.recorded_run import SETTINGS_TOPIC, settings_text
+from trajsig_ros.bags.types import cdr_from
 from trajsig_ros.datasets.libraries import open_library
+from trajsig_ros.datasets.scene_messages import point_messages
+from trajsig_ros.msg import CameraMotion
+from trajsig_ros.nodes.clients.recorder import bag_file
 from trajsig_ros.nodes.clients.remote import Remote
 from trajsig_ros.nodes.support.compose import node_names, parameter_arguments
 from trajsig_ros.recognition.library import Example, LibraryFile
@@ -63,6 +73,21 @@ def test_a_launch_keeps_labels_as_text_and_starts_the_commander(robot, tmp_path)
         status, _ = robot.interrupt(process)
     assert values == {"labels": ["x", "y", "z"], "wake_gesture": "n"}
     assert (status, world.activities[0].stop_labels) == (0, ["z"])
+
+
+@needs_launch
+def test_the_replay_launch_plays_a_recorded_run_with_its_settings(robot, tmp_path):
+    config = Config.of({"library": "digits", "mirrored": True})
+    with bag_file(tmp_path / "take.mcap") as bag:
+        bag.write(SETTINGS_TOPIC, String, serialize_message(String(data=settings_text(config))))
+        bag.write("/a/marker/camera_motion", CameraMotion, serialize_message(CameraMotion()))
+        points = drawn("2") * (-1, 1, 1)
+        for _, _, point in point_messages(np.arange(len(points)) / 30, points):
+            bag.write("/a/marker/position", PointStamped, cdr_from(point))
+    motions = robot.collect(CameraMotion, "marker/camera_motion")
+    process = launch(robot, "replay.launch.py", f"bag:={tmp_path / 'take.mcap'}")
+    robot.wait(lambda: process.poll() is not None, STARTUP)
+    assert (robot.labels, len(motions)) == (["2"], 1), process.communicate(timeout=5)[0]
 
 
 @needs_launch

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import shlex
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -83,6 +84,7 @@ def _line(gesture: Any) -> str:
 def _publish(args: argparse.Namespace, settings: Config) -> None:
     require_ros()
     from trajsig_ros.bags.reading import Bag
+    from trajsig_ros.bags.recorded_run import recorded_settings
     from trajsig_ros.datasets.observations import sensors_in
     from trajsig_ros.nodes.clients.player import Player
     from trajsig_ros.nodes.support.environment import carry_large_images
@@ -93,7 +95,10 @@ def _publish(args: argparse.Namespace, settings: Config) -> None:
         sensors = sensors_in(bag, settings, args.topic)
         player = Player(session, {t: bag.topics[t] for t in sensors.topics}, args.namespace)
         values = topic_settings(sensors.source, sensors.streams, sensors.infos, args.namespace)
-        options = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in values.items())
+        recorded = recorded_settings(args.bag).items()
+        values |= {n: ",".join(v) if isinstance(v, list) else str(v) for n, v in recorded}
+        values.pop("max_age", None)
+        options = " ".join(f"--{n.replace('_', '-')} {shlex.quote(v)}" for n, v in values.items())
         tell(f"to recognise it: trajsig run --namespace {args.namespace} --max-age 0 {options}")
         heard = player.wait_for_listeners(sensors.streams, args.wait)
         if not (player.wait_for_nodes(args.wait_for, args.wait) and heard):

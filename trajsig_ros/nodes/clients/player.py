@@ -15,6 +15,7 @@ from trajsig_ros.nodes.support.running import Session
 from trajsig_ros.nodes.support.stage import DIAGNOSTICS_PERIOD
 from trajsig_ros.nodes.support.subscriptions import type_named
 from trajsig_ros.settings.topics import published_name
+from trajsig_ros.sources.points import CAMERA_MOTION_TYPE
 from trajsig_ros.sources.topics import IMAGE_TYPES, INFO_TYPE
 
 _IMAGE_DEPTH = 30
@@ -36,7 +37,7 @@ class Player(Node):
         self._session = session
         self.outputs = {
             topic: self.create_publisher(
-                type_named(kind), published_name(namespace, topic), _qos_for(kind)
+                type_named(kind), _name_for(topic, kind, namespace), _qos_for(kind)
             )
             for topic, kind in topics.items()
         }
@@ -86,6 +87,12 @@ class Player(Node):
                         f"{output.topic_name} leads to the commander in {listener.node_namespace}, "
                         "and a replay never commands a robot: play it in another --namespace"
                     )
+
+
+def _name_for(topic: str, kind: str, namespace: str) -> str:
+    """No setting names the camera's motion, so it goes where the nodes in `namespace` listen."""
+    fixed = kind == CAMERA_MOTION_TYPE and namespace.strip("/")
+    return published_name(namespace, "marker/camera_motion" if fixed else topic)
 
 
 def _qos_for(kind: str) -> QoSProfile:

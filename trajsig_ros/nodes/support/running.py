@@ -61,6 +61,10 @@ class Session:
         before = {number: signal.signal(number, self._on_signal) for number in numbers}
         try:
             yield
+        except Exception as error:
+            if self._interrupted:  # Numba, for one, turns an interrupted compilation into an error
+                raise KeyboardInterrupt from error
+            raise
         finally:
             for number, handler in before.items() if not self._interrupted else ():
                 signal.signal(number, handler)
