@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -13,7 +14,7 @@ from trajsig_ros.camera.images import DepthMap, Picture
 from trajsig_ros.camera.stereo import StereoRig
 from trajsig_ros.camera.tracker import Frame
 from trajsig_ros.errors import InputError
-from trajsig_ros.hands.skeleton import PALM, PARENTS
+from trajsig_ros.hands.skeleton import PARENTS, palm_centre
 from trajsig_ros.trajectory.arrays import Array
 
 __all__ = ["HandLifter", "pixels_a_metre"]
@@ -58,12 +59,12 @@ class HandLifter:
         """(21, 3) metres, or None if a camera that measures distance has none for this hand."""
         optics, second = frame.optics or _usual_camera(frame.picture.size), frame.second
         camera = optics.left if isinstance(optics, StereoRig) else optics
-        scale, palm = pixels_a_metre(joints), joints[PALM].sum(axis=0) / len(PALM)
+        scale, palm = pixels_a_metre(joints), palm_centre(joints)
         by_size = camera.focal / scale
         distance: float | None
         if isinstance(optics, StereoRig) and isinstance(second, Picture):
             self.failure = "seen by the left camera alone"
-            distance = self._by_stereo(frame.picture, second, optics, joints, palm)
+            distance = self._by_stereo((frame.picture, second), optics, joints, by_size)
             distance = self._checked(distance, by_size, frame.time)
         elif isinstance(second, DepthMap):
             self.failure = "seen in colour, but without depth"
@@ -88,7 +89,7 @@ class HandLifter:
 
     def _checked(self, distance: float | None, by_size: float, time: float) -> float | None:
         """None for a distance at which the hand would have an unlikely size."""
-        if distance is None or not _PLAUSIBLE[0] < distance / by_size < _PLAUSIBLE[1]:
+        if distance is None or not _is_plausible(distance / by_size):
             return None
         ratio = distance / by_size
         if time - self._measured_at > _DOUBT:
@@ -100,31 +101,48 @@ class HandLifter:
         return distance
 
     def _by_stereo(
-        self, left: Picture, right: Picture, rig: StereoRig, joints: Array, palm: Array
+        self, pictures: tuple[Picture, Picture], rig: StereoRig, joints: Array, by_size: float
     ) -> float | None:
-        x, y = palm[:2].tolist()
-        offsets = _samples_of(joints) - palm[:2]
-        look = _looks(left, palm[None, :2], offsets)[0]
-        last, self._match = self._match, None
-        for start, stop in [*([(max(last - _NEAR, 0), last + _NEAR)] if last else []), (0, None)]:
-            line = rig.epipolar_line(x, y, np.s_[start:stop])
-            scores = _looks(right, line, offsets) @ look
-            best = int(scores.argmax())
-            if scores[best] >= _LEAST_CORRELATION and 0 < best < len(line) - 1:
-                break
-        else:
-            return None
-        before, peak, after = scores[best - 1 : best + 2].tolist()
-        fraction = (before - after) / (2 * (before - 2 * peak + after))  # the parabola's top
-        place = line[best] + fraction * (line[best + 1] - line[best - 1]) / 2
-        self._match, position = start + best, rig.position((x, y), (place[0], place[1]))
-        self._behind = self._behind + 1 if position is None else 0
+        """The distance of the best match that is plausible: another hand may match as well."""
+        last, self._match, behind = self._match, None, False
+        near = [] if last is None else [np.s_[max(last - _NEAR, 0) : last + _NEAR]]
+        for part in [*near, np.s_[0:]]:
+            for index, position in _matches(*pictures, rig, joints, part):
+                if position is not None and _is_plausible(position[2] / by_size):
+                    self._match, self._behind = index, 0
+                    return float(position[2])
+                behind |= position is None
+        self._behind = self._behind + 1 if behind else 0
         if self._behind >= _SWAPPED:
             raise InputError(
                 "the hand appears no further right in the left image than in the right one, so "
                 "the cameras seem swapped: exchange the topics"
             )
-        return None if position is None else float(position[2])
+        return None
+
+
+def _is_plausible(ratio: float) -> bool:
+    return _PLAUSIBLE[0] < ratio < _PLAUSIBLE[1]
+
+
+def _matches(
+    left: Picture, right: Picture, rig: StereoRig, joints: Array, part: slice
+) -> Iterator[tuple[int, Array | None]]:
+    """Where a part of the palm's epipolar line looks like the hand, best first.
+
+    Each match is an index along the whole line, and the palm's position if it is right.
+    """
+    palm = palm_centre(joints)[:2]
+    x, y = palm.tolist()
+    offsets, line = _samples_of(joints) - palm, rig.epipolar_line(x, y, part)
+    scores = _looks(right, line, offsets) @ _looks(left, palm[None], offsets)[0]
+    inner = scores[1:-1]
+    peaks = 1 + np.flatnonzero((inner > scores[:-2]) & (inner >= scores[2:]))
+    for index in sorted(peaks[scores[peaks] >= _LEAST_CORRELATION], key=lambda i: -scores[i]):
+        before, peak, after = scores[index - 1 : index + 2].tolist()
+        fraction = (before - after) / (2 * (before - 2 * peak + after))  # the parabola's top
+        u, v = line[index] + fraction * (line[index + 1] - line[index - 1]) / 2
+        yield part.start + int(index), rig.position((x, y), (u, v))
 
 
 @functools.lru_cache(maxsize=4)

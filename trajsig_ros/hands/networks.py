@@ -4,7 +4,9 @@ Sizes, anchors and thresholds are those of MediaPipe's graphs palm_detection_cpu
 hand_landmark_cpu.
 """
 
+import functools
 import math
+import struct
 from typing import NamedTuple, Protocol
 
 import cv2
@@ -17,9 +19,12 @@ from trajsig_ros.trajectory.arrays import Array
 
 __all__ = ["HandNetworks", "Landmarks", "Networks", "Palm", "landmarks_from", "palms_from"]
 
-PALM_INPUT, LANDMARK_INPUT = 192, 224  # pixels a side
+_PALM_INPUT, _QUICK_INPUT, _LANDMARK_INPUT = 192, 128, 224  # pixels a side
+# The palm detector is convolutional, so it runs on a smaller input once its two upsampling layers
+# are told their new sizes. These are the places of those sizes in the file, by stride.
+_UPSAMPLED_SIZES = {16: 2269564, 8: 2269584}
 _ANCHOR_GRIDS = ((8, 2), (16, 6))  # each grid's stride in pixels, and its anchors a cell
-_LEAST_SCORE = 0.3  # MediaPipe's 0.5 misses pointing hands, and each palm is verified anyway
+_LEAST_SCORE = 0.15  # MediaPipe's 0.5 misses pointing hands, and each palm is verified anyway
 _SAME_PALM = 0.3  # intersection over union
 _DEPTH_UNIT = 0.4  # the landmark model's z, divided by this, is in the unit of x and y
 
@@ -42,25 +47,24 @@ class Landmarks(NamedTuple):
 class Networks(Protocol):
     """What the tracker asks of the models."""
 
-    def palms(self, picture: Picture, window: Crop) -> list[Palm]: ...
+    def palms(self, picture: Picture, window: Crop, quick: bool = False) -> list[Palm]:
+        """A `quick` search takes under half as long, and finds a narrower range of sizes."""
 
     def landmarks(self, picture: Picture, crop: Crop, full: bool = False) -> Landmarks:
         """The `full` model takes twice as long as the lite one."""
 
 
-def _anchors() -> Array:
-    """The (2016, 2) centres in the detector's input, row by row. All have the same size."""
+@functools.cache
+def anchors_for(size: int) -> Array:
+    """The (n, 2) centres in an input of this size, row by row. All anchors are equally large."""
     grids = []
     for stride, count in _ANCHOR_GRIDS:
-        steps = np.arange(stride / 2, PALM_INPUT, stride)
+        steps = np.arange(stride / 2, size, stride)
         grids.append(np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2).repeat(count, 0))
     return np.concatenate(grids)
 
 
-ANCHORS = _anchors()
-
-
-def palms_from(boxes: Array, logits: Array, window: Crop) -> list[Palm]:
+def palms_from(boxes: Array, logits: Array, window: Crop, size: int) -> list[Palm]:
     """Decode the detector's output, best first, averaging the boxes that overlap.
 
     A row of `boxes` is the centre, the size and seven key points, in pixels from its anchor.
@@ -69,7 +73,7 @@ def palms_from(boxes: Array, logits: Array, window: Crop) -> list[Palm]:
     chosen = chosen[np.argsort(-logits[chosen])]
     scores = 1 / (1 + np.exp(-logits[chosen].astype(float)))
     rows = boxes[chosen].reshape(-1, 9, 2).astype(float)
-    sizes, points = rows[:, 1], rows[:, [0, 2, 4]] + ANCHORS[chosen, None]
+    sizes, points = rows[:, 1], rows[:, [0, 2, 4]] + anchors_for(size)[chosen, None]
     low, high = points[:, 0] - sizes / 2, points[:, 0] + sizes / 2
     palms, left = [], sizes.min(axis=1) > 0
     while left.any():
@@ -77,8 +81,8 @@ def palms_from(boxes: Array, logits: Array, window: Crop) -> list[Palm]:
         common = (np.minimum(high, high[best]) - np.maximum(low, low[best])).clip(0).prod(axis=1)
         same = left & (common > _SAME_PALM * (sizes.prod(axis=1) + sizes[best].prod() - common))
         weights = scores * same / scores[same].sum()
-        centre, wrist, knuckle = window.to_image(np.tensordot(weights, points, 1), PALM_INPUT)
-        side = float((weights @ sizes).max()) * window.side / PALM_INPUT
+        centre, wrist, knuckle = window.to_image(np.tensordot(weights, points, 1), size)
+        side = float((weights @ sizes).max()) * window.side / size
         crop = crop_around_palm(centre, side, wrist, knuckle)
         palms.append(Palm(centre, side, float(scores[best]), crop))
         left &= ~same
@@ -88,18 +92,21 @@ def palms_from(boxes: Array, logits: Array, window: Crop) -> list[Palm]:
 def landmarks_from(outputs: list[Array], crop: Crop) -> Landmarks:
     """Decode the landmark model's outputs. The fourth, joints in metres, is not used."""
     joints = outputs[0].reshape(21, 3).astype(float)
-    joints[:, :2] = crop.to_image(joints[:, :2], LANDMARK_INPUT)
-    joints[:, 2] *= crop.side / LANDMARK_INPUT / _DEPTH_UNIT
-    return Landmarks(joints, outputs[1].item(), outputs[2].item())
+    joints[:, :2] = crop.to_image(joints[:, :2], _LANDMARK_INPUT)
+    joints[:, 2] *= crop.side / _LANDMARK_INPUT / _DEPTH_UNIT
+    handedness = outputs[2].item()
+    return Landmarks(joints, outputs[1].item(), 1 - handedness if crop.mirrored else handedness)
 
 
 class _Model:
-    def __init__(self, content: bytes) -> None:
+    def __init__(self, content: bytes, size: int) -> None:
         from ai_edge_litert.interpreter import Interpreter
 
         self._interpreter = Interpreter(model_content=content, num_threads=1)
+        index = self._interpreter.get_input_details()[0]["index"]
+        self._interpreter.resize_tensor_input(index, [1, size, size, 3])
         self._interpreter.allocate_tensors()
-        self._input = self._interpreter.tensor(self._interpreter.get_input_details()[0]["index"])
+        self._input, self.size = self._interpreter.tensor(index), size
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
 
     def run(self, pixels: Array, red_first: bool) -> list[Array]:
@@ -111,21 +118,31 @@ class _Model:
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
 
 
+def _for_input(detector: bytes, size: int) -> bytes:
+    content = bytearray(detector)
+    for stride, place in _UPSAMPLED_SIZES.items():
+        struct.pack_into("<2i", content, place, size // stride, size // stride)
+    return bytes(content)
+
+
 class HandNetworks:
     """`folder` is the `hand_models` setting."""
 
     def __init__(self, folder: str = "") -> None:
         require_runtime()
-        self._palms = _Model(read_model("palm_detection_full", folder))
-        self._lite = _Model(read_model("hand_landmark_lite", folder))
-        self._full = _Model(read_model("hand_landmark_full", folder))
+        detector = read_model("palm_detection_full", folder)
+        self._detector = _Model(detector, _PALM_INPUT)
+        self._quick = _Model(_for_input(detector, _QUICK_INPUT), _QUICK_INPUT)
+        self._lite = _Model(read_model("hand_landmark_lite", folder), _LANDMARK_INPUT)
+        self._full = _Model(read_model("hand_landmark_full", folder), _LANDMARK_INPUT)
 
-    def palms(self, picture: Picture, window: Crop) -> list[Palm]:
-        pixels = window.sample(picture.pixels, PALM_INPUT, cv2.BORDER_CONSTANT)
-        boxes, logits = self._palms.run(pixels, picture.red_first)
-        return palms_from(boxes, logits[:, 0], window)
+    def palms(self, picture: Picture, window: Crop, quick: bool = False) -> list[Palm]:
+        model = self._quick if quick else self._detector
+        pixels = window.sample(picture.pixels, model.size, cv2.BORDER_CONSTANT)
+        boxes, logits = model.run(pixels, picture.red_first)
+        return palms_from(boxes, logits[:, 0], window, model.size)
 
     def landmarks(self, picture: Picture, crop: Crop, full: bool = False) -> Landmarks:
-        pixels = crop.sample(picture.pixels, LANDMARK_INPUT)
+        pixels = crop.sample(picture.pixels, _LANDMARK_INPUT)
         model = self._full if full else self._lite
         return landmarks_from(model.run(pixels, picture.red_first), crop)

@@ -1,11 +1,13 @@
 """Where and when to look for new hands.
 
 The palm detector costs as much as following several hands, and sees a palm only if it spans about
-a twentieth of its window. So it is run on windows of three sizes, where the image has changed.
+a twentieth of its window. So it is run where the image has changed, on windows of several sizes,
+out of an allowance that is earned with the stream's time. The machine's speed changes nothing.
 """
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,25 +15,38 @@ import numpy as np
 from trajsig_ros.hands.crops import Crop
 from trajsig_ros.trajectory.arrays import Array
 
-__all__ = ["PalmSearch"]
+__all__ = ["PalmSearch", "Window"]
 
-# The detector finds palms of 10 to 80 of its 192 pixels, so these sizes overlap well.
-_WINDOWS = (1.0, 0.4, 0.16)  # shares of the image's long side
-_SMALLEST_WINDOW = 80  # pixels; a smaller one only magnifies blur
-_BEST_WINDOW = 4.0  # sides of a hand's crop, which makes its palm 18 pixels wide
-_WIDE_WINDOW = 1.6  # of the long side, for a hand that fills the image
-_CELLS, _CELL = 40, 4  # cells along the long side, and samples along a cell
+# The detector finds palms of 10 to 60 of its 192 pixels, so these sizes overlap well.
+_WINDOWS = (1.0, 0.45, 0.2)  # shares of the image's short side
+_TILE, _WIDE = 0.4, 1.6  # shares of its long side, for the sweep
+_FITTED = 3.2  # sides of a known hand's crop, which make a palm 15 of a quick search's pixels
+_SMALLEST_WINDOW = 88  # pixels; a smaller one only magnifies blur
+_QUICK_COST = 0.45  # searches, going by the number of pixels
+_CELLS, _CELL = 40, 4  # cells of the motion map along the long side, and samples along a cell
 _NOISE = 12  # grey levels of change that a dim camera makes by itself
+
 # The rest were chosen by trial on the clips of benchmarks/hand_tracking.py.
+_RATE_ALONE = 13.0  # searches a second while no hand is followed
+_RATE_FIRST, _RATE_MORE = 5.5, 10.0  # otherwise: for the first person, and for each further one
+_PERSON = 1.5  # fitted windows that one person's hands and motion cover
+_MOST_A_FRAME = 0.85  # searches earned, which bounds the time that a crowd takes
+_BURST = 8.0  # searches that can be saved up
+_WORTH = 0.2  # the priority, in roots of grey levels, that deserves a search
+_RESERVE = 1.2  # the factor by which each spent search raises that, to keep some for strong motion
+_BUSY = 3  # grey levels of change in a cell that count as a person's motion
 _MOTION_MEMORY = 0.15  # seconds
-_OLDEST = 0.4  # seconds without a search, beyond which a place gets no more urgent
-_WORTH = 0.2  # the priority, in root grey levels times seconds, that earns a search
+_RECOVERY = 0.6  # seconds in which a searched place regains its full priority
 _ARM, _ARM_WEIGHT = 3.0, 0.5  # motion in a square of this many crop sides may be the hand's arm
-_RATE_ALONE, _RATE_A_HAND = 12.0, 2.5  # searches a second: with no hand in view, and for each
-_BURST = 5.0  # searches that can be saved up
-_RESERVE = 1.5  # the factor by which each of those that is spent raises `_WORTH`
-_LOST_PAUSE = 0.09  # seconds between searches for a hand that was just lost
-_IDLE = 2.0  # seconds between searches while nothing moves
+_SIZE_MEMORY = 10.0  # seconds for which the next hand is expected to have the last ones' size
+_FITTED_TURNS = 20  # how much oftener than each other size the fitted one is used
+_LOST_PAUSE = 0.06  # seconds between searches for the hands that were just lost
+_IDLE = 2.5  # seconds between searches while nothing moves
+
+
+class Window(NamedTuple):
+    crop: Crop
+    quick: bool = False  # the palm's size is known, so a smaller image of the crop will do
 
 
 class PalmSearch:
@@ -41,35 +56,49 @@ class PalmSearch:
         self._size, longest = size, max(size)
         self._cell = longest / _CELLS
         self._grid = tuple(max(1, round(side / self._cell)) for side in size)
-        sides = {max(share * longest, min(_SMALLEST_WINDOW, longest)) for share in _WINDOWS}
-        self._sides = np.array(sorted(sides, reverse=True))
-        self._usual = 0  # the index of the side that suits the hands seen last
+        sides = {self._bounded(share * min(size)) for share in _WINDOWS}
+        self._sides = [0.0, *sorted(sides, reverse=True)]  # the first is fitted to known hands
         self._motion = np.zeros(self._grid[::-1], np.float32)
-        self._searched_at = np.full((len(sides), *self._motion.shape), -np.inf)
-        self._used_at = np.full(len(sides), -np.inf)
-        self._mirrored = [False] * len(sides)
+        self._searched_at = np.full((len(self._sides), *self._motion.shape), -np.inf)
+        self._used_at, self._uses = np.full(len(self._sides), -np.inf), [0] * len(self._sides)
         self._thumbnail: Array | None = None
-        self._time = self._last_search = self._last_for_lost = -math.inf
+        self._time = self._hands_at = self._swept_at = self._sought_at = -math.inf
         self._allowance = _BURST
-        whole = self._window(longest, 0.0, 0.0)
-        wide = whole._replace(side=_WIDE_WINDOW * longest)
-        self._sweep = [whole, wide._replace(mirrored=True), *self._tiles(_WINDOWS[1] * longest)]
-        self._swept = 0
+        whole = self._placed(longest, 0.0, 0.0)
+        wide = whole._replace(side=_WIDE * longest, mirrored=True)
+        self._sweep = [whole, wide, *self._tiles(_TILE * longest)]
+        self._swept = self._sought = 0
 
     def window(
         self, time: float, pixels: Array, hands: Sequence[Crop], lost: Sequence[Crop]
-    ) -> Crop | None:
+    ) -> Window | None:
         """What to search in this frame, given the hands that are followed and those just lost."""
-        rate = _RATE_A_HAND * max(len(hands), 1.5) if hands else _RATE_ALONE
-        self._allowance = min(self._allowance + rate * (time - self._time), _BURST)
+        if hands:
+            usual = sorted(hand.side for hand in hands)[len(hands) // 2]
+            self._sides[0], self._hands_at = self._bounded(_FITTED * usual), time
+        if self._allowance < _BURST:
+            earned = min(self._rate(hands) * (time - self._time), _MOST_A_FRAME)
+            self._allowance = min(self._allowance + earned, _BURST)
         self._watch(time, pixels)
-        if self._allowance < 1:
+        if self._allowance < 0:
             return None
         window = self._around_lost(lost) or self._most_changed(hands) or self._next_of_sweep()
         if window:
-            self._allowance -= 1
-            self._last_search = time
+            self.spend(_QUICK_COST if window.quick else 1.0)
         return window
+
+    def spend(self, searches: float) -> None:
+        """Take work out of the allowance, such as that of verifying a palm."""
+        self._allowance -= searches
+
+    def _rate(self, hands: Sequence[Crop]) -> float:
+        if not hands:
+            return _RATE_ALONE
+        busy = self._motion > _BUSY
+        for hand in hands:
+            busy[self._cells_of(hand, _ARM)] = True
+        windows = np.count_nonzero(busy) * (self._cell / self._sides[0]) ** 2
+        return _RATE_FIRST + _RATE_MORE * max(windows / _PERSON - 1, 0.0)
 
     def _watch(self, time: float, pixels: Array) -> None:
         columns, rows = self._grid
@@ -82,49 +111,48 @@ class PalmSearch:
             np.maximum(self._motion, motion, out=self._motion)
         self._thumbnail, self._time = thumbnail, time
 
-    def _around_lost(self, lost: Sequence[Crop]) -> Crop | None:
-        if not lost or self._time - self._last_for_lost < _LOST_PAUSE:
+    def _around_lost(self, lost: Sequence[Crop]) -> Window | None:
+        if not lost or self._time - self._sought_at < _LOST_PAUSE:
             return None
-        self._last_for_lost = self._time
-        self._turn = getattr(self, "_turn", 0) + 1
-        hand = lost[self._turn % len(lost)]
-        side = min(_BEST_WINDOW * hand.side, max(self._size))
-        return self._window(side, hand.x, hand.y)._replace(mirrored=self._turn % 3 == 0)
+        rounds, index = divmod(self._sought, len(lost))
+        self._sought, self._sought_at = self._sought + 1, self._time
+        hand = lost[index]
+        crop = self._placed(self._bounded(_FITTED * hand.side), hand.x, hand.y)
+        return Window(crop._replace(mirrored=rounds % 2 == 1), quick=True)
 
-    def _most_changed(self, hands: Sequence[Crop]) -> Crop | None:
+    def _most_changed(self, hands: Sequence[Crop]) -> Window | None:
         worth = _WORTH * _RESERVE ** (_BURST - self._allowance)
-        if math.sqrt(self._motion.max()) * _OLDEST < worth:
+        if self._motion.max() < worth**2:
             return None
         motion = self._motion.copy()
         for hand in hands:
             motion[self._cells_of(hand, _ARM)] *= _ARM_WEIGHT
             motion[self._cells_of(hand, 0.8)] = 0
-            self._usual = int(np.abs(np.log(self._sides / hand.side / _BEST_WINDOW)).argmin())
         weight = np.sqrt(np.abs(cv2.blur(motion, (3, 3))))
-        priority = weight * np.minimum(self._time - self._searched_at, _OLDEST)
-        # The sizes take turns, and the one that suits the known hands gets more of them.
-        waited = self._time - self._used_at
-        waited[self._usual] *= 4 if hands else 2
+        priority = weight * np.minimum((self._time - self._searched_at) / _RECOVERY, 1)
+        waited = self._time - self._used_at  # the sizes take turns
+        waited[0] = _FITTED_TURNS * waited[0] if self._time - self._hands_at < _SIZE_MEMORY else -1
         waited[priority.max(axis=(1, 2)) < worth] = -1
         level = int(waited.argmax())
         if waited[level] < 0:
             return None
-        row, column = divmod(int(priority[level].argmax()), self._grid[0])
-        x, y = (column + 0.5) * self._cell, (row + 0.5) * self._cell
-        window = self._window(self._sides[level], x, y)
-        self._searched_at[level][self._cells_of(window, 0.8 if level else 1.0)] = self._time
-        self._searched_at[level, row, column] = self._used_at[level] = self._time
-        self._mirrored[level] = not self._mirrored[level]
-        return window._replace(mirrored=self._mirrored[level])
+        side = self._sides[level]
+        within = cv2.GaussianBlur(priority[level], (0, 0), side / self._cell / 6)
+        row, column = divmod(int(within.argmax()), self._grid[0])
+        crop = self._placed(side, (column + 0.5) * self._cell, (row + 0.5) * self._cell)
+        self._searched_at[level][self._cells_of(crop, 0.85)] = self._time
+        self._searched_at[level, row, column] = self._used_at[level] = self._swept_at = self._time
+        self._uses[level] += 1
+        return Window(crop._replace(mirrored=self._uses[level] % 2 == 1), quick=level == 0)
 
-    def _next_of_sweep(self) -> Crop | None:
-        """A hand that is already there need never move. The first round is quick."""
+    def _next_of_sweep(self) -> Window | None:
+        """A hand that is already there need never move. The first round has no pauses."""
         rounds, index = divmod(self._swept, len(self._sweep))
-        if self._allowance < _BURST - 1 or (rounds and self._time - self._last_search < _IDLE):
+        if self._allowance < _BURST - 2 or (rounds and self._time - self._swept_at < _IDLE):
             return None
-        self._swept += 1
-        window = self._sweep[index]
-        return window._replace(mirrored=window.mirrored != rounds % 2)
+        self._swept, self._swept_at = self._swept + 1, self._time
+        crop = self._sweep[index]
+        return Window(crop._replace(mirrored=crop.mirrored != rounds % 2))
 
     def _cells_of(self, crop: Crop, scale: float) -> tuple[slice, slice]:
         """The rows and columns under a crop that is scaled about its centre."""
@@ -135,19 +163,22 @@ class PalmSearch:
         )
         return slice(top, bottom), slice(left, right)
 
-    def _window(self, side: float, x: float, y: float) -> Crop:
-        """The window nearest to (x, y) that wastes little of itself outside the image."""
+    def _bounded(self, side: float) -> float:
+        return min(max(side, _SMALLEST_WINDOW), *self._size)
+
+    def _placed(self, side: float, x: float, y: float) -> Crop:
+        """The square nearest to (x, y) that wastes little of itself outside the image."""
         x, y = (
-            min(max(middle, 0.4 * side), length - 0.4 * side) if side < length else length / 2
+            min(max(middle, 0.45 * side), length - 0.45 * side) if side < length else length / 2
             for middle, length in zip((x, y), self._size, strict=True)
         )
         return Crop(float(x), float(y), float(side))
 
     def _tiles(self, side: float) -> list[Crop]:
-        """Windows that cover the image with some overlap, the middle ones first."""
+        """Squares that cover the image with some overlap, the middle ones first."""
         xs, ys = (
             np.linspace(side / 2, length - side / 2, math.ceil(length / side / 0.85))
             for length in self._size
         )
-        tiles = [self._window(side, x, y) for y in ys for x in xs]
+        tiles = [self._placed(side, x, y) for y in ys for x in xs]
         return sorted(tiles, key=lambda tile: math.dist(tile[:2], np.divide(self._size, 2)))

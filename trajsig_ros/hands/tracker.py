@@ -8,7 +8,8 @@ import numpy as np
 
 from trajsig_ros.camera.ellipse import disc
 from trajsig_ros.camera.tracker import Detection, Frame
-from trajsig_ros.hands.following import Hand, HandFollower
+from trajsig_ros.hands.following import HandFollower
+from trajsig_ros.hands.hand import Hand
 from trajsig_ros.hands.lifting import HandLifter
 from trajsig_ros.hands.networks import HandNetworks, Networks
 from trajsig_ros.hands.skeleton import PARENTS
