@@ -110,11 +110,13 @@ def product_error(task: str, work: list[Trial], options: dict[str, str]) -> tupl
     return error(right, known, accepted | (task != "reject")), refused
 
 
-def peer_errors(task: str, work: list[Trial]) -> dict[str, float]:
+def peer_errors(task: str, work: list[Trial], without: str = "") -> dict[str, float]:
     from peers import PEERS, masked_dtw
 
     errors = {}
     for name, peer in (PEERS | ({"masked_dtw": masked_dtw} if task == "occluded" else {})).items():
+        if name == without:
+            continue
         columns = []
         for taught, tests in work:
             costs = peer(taught, tests)

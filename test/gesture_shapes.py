@@ -16,6 +16,7 @@ _CORNERS = {
     "eight": np.c_[np.sin(2 * _TURN) / 3, np.cos(_TURN) / 2],
     "zigzag": [(0, 1), (1, 1), (0, 0), (1, 0)],
     "star": np.c_[np.sin(np.arange(6) * 0.8 * np.pi), np.cos(np.arange(6) * 0.8 * np.pi)] / 2,
+    "tick": [(0, 1), (0.45, 0), (0.9, 1)],
     "seven": [(0, 1), (0.8, 1), (0.2, 0)],
     "hook": [(0, 1), (0, 0), (0.9, 0), (0.9, 0.35), (0.5, 0.35)],
 }

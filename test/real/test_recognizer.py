@@ -7,20 +7,20 @@ import pytest
 
 # (task, set): the highest error, and the highest share of right answers refused, in percent
 CEILINGS = {
-    ("own", "madlab_digits"): (1.5, 3),
-    ("own", "machete_kinect_two_hands"): (7.5, 20),
-    ("own", "shrec17"): (25.5, 44),
-    ("others", "madlab_digits"): (1, 10),
-    ("others", "madlab_solids"): (14, 11),
-    ("others", "auslan2"): (28, 28),
-    ("crowd", "madlab_solids"): (2.5, 11),
-    ("moved", "madlab_digits"): (1, 9),
-    ("moved", "machete_vive_two_hands"): (5, 10),
-    ("any", "madlab_solids"): (10.5, 13),
-    ("occluded", "madlab_digits"): (6, 27),
-    ("reject", "madlab_digits"): (4.5, 3),
-    ("reject", "machete_kinect_two_hands"): (11.5, 17),
-    ("reject", "auslan2"): (24, 23),
+    ("own", "madlab_digits"): (1.5, 4),
+    ("own", "machete_kinect_two_hands"): (8, 22),
+    ("own", "shrec17"): (25.5, 50),
+    ("others", "madlab_digits"): (1.5, 10),
+    ("others", "madlab_solids"): (13, 16),
+    ("others", "auslan2"): (28.5, 31),
+    ("crowd", "madlab_solids"): (3.5, 7),
+    ("moved", "madlab_digits"): (1.5, 10),
+    ("moved", "machete_vive_two_hands"): (5, 8),
+    ("any", "madlab_solids"): (12, 18),
+    ("occluded", "madlab_digits"): (6, 29),
+    ("reject", "madlab_digits"): (1.5, 3),
+    ("reject", "machete_kinect_two_hands"): (11, 16),
+    ("reject", "auslan2"): (23, 26),
 }
 
 

@@ -17,7 +17,7 @@ def junk(rng, dimension):
 @pytest.mark.parametrize("dimension", [2, 3])
 @pytest.mark.parametrize("examples", [1, 3])
 def test_idle_motion_is_refused_with_little_confidence(names, dimension, examples):
-    """Field faults 21 and 24: also when there is one gesture, which nothing else could outrank."""
+    """Also when there is one gesture, which nothing else could outrank."""
     rng = np.random.default_rng(0)
     recognizer = taught(names, rng, dimension, examples)
     results = [recognizer.classify(points) for points in junk(rng, dimension)]

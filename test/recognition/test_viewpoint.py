@@ -38,11 +38,12 @@ def test_a_distinctive_shape_is_known_from_any_view_at_once(name, dimension):
 @pytest.mark.parametrize("dimension", [2, 3])
 def test_the_view_follows_the_camera_again_and_again(dimension):
     rng = np.random.default_rng(2)
-    recognizer = taught(PLAIN + DISTINCTIVE, rng, dimension, viewpoint="auto")
+    shapes = (*DISTINCTIVE, "seven")
+    recognizer = taught(PLAIN + shapes, rng, dimension, viewpoint="auto")
     camera = np.eye(dimension)
     for _ in range(4):
         camera = far_rotation(dimension, rng) @ camera
-        labels(recognizer, DISTINCTIVE, camera, rng)
+        labels(recognizer, shapes * 2, camera, rng)
         assert np.abs(camera @ recognizer.view - np.eye(dimension)).max() < 0.2
         assert labels(recognizer, PLAIN * 2, camera, rng) == list(PLAIN * 2)
     recognizer.reset_view()
@@ -73,10 +74,65 @@ def test_mirror_images_differ_in_the_plane():
     )
 
 
-def test_a_person_may_stand_a_little_differently():
-    rng = np.random.default_rng(5)
-    aside = Rotation.from_euler("y", 25, degrees=True).as_matrix()
-    assert labels(taught(PLAIN, rng), PLAIN, aside, rng) == list(PLAIN)
+@pytest.mark.parametrize("viewpoint", ["fixed", "auto"])
+@pytest.mark.parametrize("examples", [1, 3])
+@pytest.mark.parametrize("degrees", [-45, -25, 45])
+def test_a_person_may_stand_up_to_45_degrees_aside(degrees, examples, viewpoint):
+    rng, names = np.random.default_rng(5), [*PLAIN, "up", *DISTINCTIVE]
+    aside = Rotation.from_euler("y", degrees, degrees=True).as_matrix()
+    recognizer = taught(names, rng, examples=examples, viewpoint=viewpoint)
+    assert labels(recognizer, names, aside, rng) == names
+    one_camera = taught(names, rng, 2, examples, viewpoint=viewpoint)
+    assert labels(one_camera, names, aside[:2, :2], rng) == names
+
+
+def test_a_push_is_no_swipe():
+    rng, recognizer = np.random.default_rng(5), taught(PLAIN)
+    for degrees, expected in ((90, [None] * 10), (-90, [None] * 10), (40, ["right"] * 10)):
+        turn = Rotation.from_euler("y", degrees, degrees=True).as_matrix()
+        assert labels(recognizer, ["right"] * 10, turn, rng) == expected
+
+
+@pytest.mark.parametrize("viewpoint", ["fixed", "auto"])
+@pytest.mark.parametrize("name", ["eight", "star"])
+def test_a_shape_begun_towards_the_other_side_leaves_left_as_left(name, viewpoint):
+    rng = np.random.default_rng(9)
+    recognizer = taught(PLAIN + DISTINCTIVE, rng, examples=2, viewpoint=viewpoint)
+    for _ in range(5):
+        assert recognizer.observe(drawn(name, rng) * (-1, 1, 1)).label in (name, None)
+        assert labels(recognizer, PLAIN, np.eye(3), rng) == list(PLAIN)
+    assert (recognizer.view_changes, recognizer.view_is_guess) == (0, False)
+
+
+def test_one_mirrored_habit_never_swaps_left_and_right():
+    rng = np.random.default_rng(9)
+    recognizer = taught(PLAIN + DISTINCTIVE, rng, viewpoint="auto")
+    assert labels(recognizer, ["hook"] * 8, np.diag([-1, 1, -1]), rng) == ["hook"] * 8
+    assert labels(recognizer, ["left", "star", "left"], np.eye(3), rng) == [None, "star", "left"]
+    assert recognizer.view_changes == 0
+
+
+@pytest.mark.parametrize("viewpoint", ["fixed", "auto"])
+def test_no_stroke_in_the_taught_view_changes_how_a_later_one_is_read(viewpoint):
+    rng = np.random.default_rng(10)
+    recognizer = taught([*PLAIN, "up", *DISTINCTIVE], rng, viewpoint=viewpoint)
+    circle = drawn("circle", rng)
+    fresh = recognizer.classify(circle)
+    for name in ("up", "hook", "circle", "star") * 3:
+        assert recognizer.observe(2.5 * drawn(name, rng)).label == name
+    assert fresh.label == "circle"
+    assert recognizer.observe(circle) == fresh
+
+
+@pytest.mark.parametrize("viewpoint", ["fixed", "auto"])
+def test_a_tick_drawn_backwards_is_not_the_roof_that_it_is_when_turned(viewpoint):
+    rng = np.random.default_rng(11)
+    recognizer = taught(["circle"], rng, 2, viewpoint=viewpoint)
+    for _ in range(3):
+        recognizer.teach("tick", drawn("tick", rng, 2))
+        recognizer.teach("roof", drawn("tick", rng, 2) * (1, -1))
+    assert recognizer.classify(drawn("tick", rng, 2)).label == "tick"
+    assert {recognizer.observe(drawn("tick", rng, 2)[::-1]).label for _ in range(5)} == {None}
 
 
 def test_nothing_is_taught_under_a_guessed_view():

@@ -12,10 +12,14 @@ from trajsig_ros.trajectory.arrays import Array, kernel
 SKETCH_POINTS = POINTS // 2
 LANES = 32  # sketches that are compared side by side
 
+# Chosen by trial on the sets of benchmarks/accuracy.py. An outline's vectors are about 1 long.
 _BEND = np.float32(0.1)  # cost of a step off the diagonal
 _SKIP = np.float32(0.1)  # cost of each point left out at either end
-_SKETCH_BEND = np.float32(0.05)
-_SKETCH_BAND = 3
+_SKETCH_BEND = np.float32(0.05)  # the same as _BEND, in squared units
+_SKETCH_BAND = 3  # points by which a rough warp may leave the diagonal
+_PEAK_POINTS = 6  # over which a local residual is averaged
+_RESIDUAL_FLOOR = 0.05  # added before the logarithm; less is noise
+
 _FAR = np.float32(1e9)
 _CELLS = POINTS * POINTS
 _PAD = 2  # columns of _FAR before each row, which spare the loops a test
@@ -99,6 +103,28 @@ def warped_onto(query: Array, outlines: Array) -> Array:
             elif leap < stay:
                 j -= 2
     return warped
+
+
+@kernel
+def residuals(query: Array, outlines: Array) -> tuple[float, float, float, float]:
+    """What is left between the query and the mean of the outlines, once they are warped onto it.
+
+    Logarithms of RMS lengths: in position, in heading, in turn, and of all three where it peaks.
+    """
+    warped, channels = warped_onto(query, outlines), len(query) // 3
+    squares, along = np.zeros(4), np.zeros(POINTS + 1)
+    for i in range(POINTS):
+        along[i + 1] = along[i]
+        for c in range(len(query)):
+            difference = query[c, i]
+            for n in range(len(warped)):
+                difference -= warped[n, c, i] / len(warped)
+            squares[c // channels] += difference**2 / POINTS
+            along[i + 1] += difference**2 / _PEAK_POINTS
+        squares[3] = max(squares[3], along[i + 1] - along[max(0, i + 1 - _PEAK_POINTS)])
+    for k in range(4):
+        squares[k] = np.log(np.sqrt(squares[k]) + _RESIDUAL_FLOOR)
+    return squares[0], squares[1], squares[2], squares[3]
 
 
 @kernel

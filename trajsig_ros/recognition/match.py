@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from trajsig_ros.reasons import Reason
-from trajsig_ros.recognition.aligned.viewpoint import ViewEstimate
+from trajsig_ros.recognition.aligned.view_estimate import ViewEstimate
 from trajsig_ros.trajectory.arrays import Array
 
 # On the scale of a match's distances:
@@ -13,7 +13,9 @@ COPY = 0.05  # added before they are compared: below it, differences are noise
 ALIKE = 0.5  # classes this near cannot be told apart
 SHARPNESS = 8  # odds fall with this power of the distance
 
-TWINS = Reason.AMBIGUOUS.because("with pose ignored, another taught gesture is the same")
+SAME_BUT_FOR_POSE = Reason.AMBIGUOUS.because(
+    "with pose ignored, another taught gesture is the same"
+)
 
 
 @dataclass
@@ -25,8 +27,8 @@ class Match:
     confidence: float  # that it is the first, before negative examples are heard
     distance: float  # to the first
     negative_distance: float  # to the nearest negative example, or infinity
-    objection: str = ""  # a reason for refusal that no confidence overrules
-    lesson: Any = None  # what the matcher's `learn` needs
+    refusal: str = ""  # a reason for refusal that no confidence overrules
+    details: Any = None  # what the matcher's `learn` needs
 
 
 class Matcher(Protocol):

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from trajsig_ros.descriptors.method import Method
-from trajsig_ros.recognition.aligned.column import Column
-from trajsig_ros.recognition.aligned.viewpoint import ViewEstimate
-from trajsig_ros.recognition.match import ALIKE, COPY, SHARPNESS, TWINS, Match
+from trajsig_ros.recognition.aligned.view_estimate import ViewEstimate
+from trajsig_ros.recognition.match import ALIKE, COPY, SAME_BUT_FOR_POSE, SHARPNESS, Match
 from trajsig_ros.trajectory.arrays import Array
 
 _IDENTICAL = 0.01  # a copy of an example has no wobble
@@ -22,14 +21,14 @@ class NearestMatcher:
         self._method = method
         self._examples: list[Array] = []
         self._negatives: list[Array] = []
-        self._classes = Column()
+        self._classes = np.zeros(0, int)
         self._gaps: dict[int, float] = {}
         self._stack: Any = None
         self._negative_stack: Any = None
 
     def add(self, descriptions: Sequence[Array], classes: Sequence[int]) -> None:
         self._examples += descriptions
-        self._classes.extend(np.array(classes))
+        self._classes = np.append(self._classes, classes)
         self._stack = self._method.stack(self._examples)
         self._gaps.clear()
 
@@ -58,7 +57,7 @@ class NearestMatcher:
             ).min()
         # Between a left and a right swipe only wobble decides here, however clear the lead looks.
         if _IDENTICAL < distance < 1 and self._gap_around(int(to_examples.argmin())) < ALIKE:
-            match.objection = TWINS
+            match.refusal = SAME_BUT_FOR_POSE
             match.confidence = min(confidence, 0.5)
         return match
 
@@ -75,14 +74,14 @@ class NearestMatcher:
         return np.asarray(np.fmin(self._method.distances(description, self._stack), _FARTHEST))
 
     def _by_class(self, distances: Array) -> Array:
-        nearest = np.full(self._classes.rows.max() + 1, _FARTHEST)
-        np.minimum.at(nearest, self._classes.rows, distances)
+        nearest = np.full(self._classes.max() + 1, _FARTHEST)
+        np.minimum.at(nearest, self._classes, distances)
         return nearest
 
     def _gap_around(self, example: int) -> float:
         """The distance from an example to the nearest other class."""
         if example not in self._gaps:
             distances = self.class_distances(self._examples[example])
-            distances[self._classes.rows[example]] = _FARTHEST
+            distances[self._classes[example]] = _FARTHEST
             self._gaps[example] = distances.min()
         return self._gaps[example]

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from trajsig_ros.errors import InputError
 from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition import advice
-from trajsig_ros.recognition.aligned.viewpoint import ViewEstimate
+from trajsig_ros.recognition.aligned.view_estimate import ViewEstimate
 from trajsig_ros.recognition.model import GestureModel
 from trajsig_ros.recognition.rejection import verdict
 from trajsig_ros.recognition.result import Result
@@ -35,7 +35,19 @@ class Recognizer:
     What was taught is in `model`. The recogniser adds the view estimate of one track.
     """
 
+    layout = "points"
+
+    def __new__(cls, *args: Any, layout: str = "points", **settings: Any) -> "Recognizer":
+        if layout not in ("points", "hand"):
+            raise InputError(f"layout must be points or hand, not {layout!r}")
+        if layout == "hand":
+            from trajsig_ros.recognition.hand.recognizer import HandRecognizer
+
+            return super().__new__(HandRecognizer)
+        return super().__new__(cls)
+
     def __init__(self, method: str = "aligned", viewpoint: str = "fixed", **settings: Any) -> None:
+        settings.pop("layout", None)
         refuse_unknown(settings, (CleaningSettings, DescriptionSettings, RecognitionSettings))
         given = settings | {"method": method, "viewpoint": viewpoint}
         self.model = GestureModel(
@@ -204,7 +216,7 @@ class Recognizer:
             description, estimate, cut_start=cut_start, cut_end=cut_end, timed=timed
         )
         if (cut_start or cut_end) and is_line(stroke.channels):
-            match.objection = Reason.PARTIAL.because(
+            match.refusal = Reason.PARTIAL.because(
                 "the track was cut, and a line could belong to any gesture"
             )
         result = verdict(match, labels, model.settings.sensitivity)

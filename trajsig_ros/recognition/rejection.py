@@ -24,8 +24,8 @@ def verdict(match: Match, labels: Sequence[str], sensitivity: float) -> Result:
     reason: str
     if nearness >= 1 or confidence < needed <= match.confidence:
         reason = Reason.NEGATIVE.because("it is like a stroke that was taught as no gesture")
-    elif match.objection:
-        reason = match.objection
+    elif match.refusal:
+        reason = match.refusal
     elif rivalry > _TIE or (rivalry > _RIVAL and confidence < needed):
         reason = _UNKNOWN
         if match.distance < 1 or confidence >= needed:

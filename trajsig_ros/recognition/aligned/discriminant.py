@@ -10,19 +10,19 @@ import numpy as np
 from trajsig_ros.descriptors.aligned_outline import MEASURES, POINTS, POSITION_WEIGHT
 from trajsig_ros.trajectory.arrays import Array, kernel
 
+# All were chosen by trial on the sets of benchmarks/accuracy.py.
 _WAVES = 160
 _POSED_FREQUENCY = 0.9 / (2 * np.pi)  # cycles a unit of the local shape
 _POSE_FREE_FREQUENCY = 1.3 / (2 * np.pi)
-_MEASURE_WEIGHT = 0.4
-_POSE_FREE_TRAITS = 9
-_PRODUCT_WEIGHT = 0.6
-_LAG = 2  # points
-
-# The covariance is shrunk towards a sphere by this plus _PRIOR_EXAMPLES / repeats.
-_LEAST_SHRINKAGE = 0.3
+_MEASURE_WEIGHT = 0.4  # of size, length, duration and roughness, beside a wave
+_PRODUCT_WEIGHT = 0.6  # of a scalar product, beside a length
+_LAG = 2  # points between two headings that are compared
+_LEAST_SHRINKAGE = 0.3  # the covariance is shrunk to a sphere by this + _PRIOR_EXAMPLES / repeats
 _PRIOR_EXAMPLES = 170
 _LEAST_VARIANCE = 1e-4  # of a feature; copies of one example must not make the model certain
-_HALF_TRUSTED = 5  # repeats
+_HALF_TRUSTED = 5  # repeats at which the misfits count half
+
+_POSE_FREE_TRAITS = 9  # a marker
 
 
 @kernel
@@ -88,25 +88,28 @@ def _features(traits: Array, waves: Array, measures: Array, measure_weight: floa
 
 
 @kernel
-def _misfits(features: Array, whitening: Array, means: Array, trust: float) -> Array:
+def _misfits(features: Array, model: tuple[Array, ...], trust: float, out: Array) -> None:
     """Written out, because BLAS would wake its threads for this at more cost than gain."""
+    whitening, white_means, means, counts = model
     white = np.zeros(len(features), np.float32)
-    for a in range(len(features)):
+    for a in range(len(features) if trust else 0):
         total = np.float32(0)
         for b in range(a + 1):  # the matrix is triangular
             total += whitening[a, b] * features[b]
         white[a] = total
-    out = np.empty(len(means))
     nearest = np.inf
     for n in range(len(means)):
-        total = np.float32(0)
+        whitened = plain = np.float32(0)
         for a in range(len(white)):
-            total += (white[a] - means[n, a]) * (white[a] - means[n, a])
-        out[n] = np.log1p(total)
-        nearest = min(nearest, out[n])
+            whitened += (white[a] - white_means[n, a]) * (white[a] - white_means[n, a])
+        for a in range(_WAVES):
+            plain += (features[a] - means[n, a]) * (features[a] - means[n, a])
+        out[0, n] = np.log1p(whitened)
+        # A mean of few examples is itself that much off.
+        out[1, n] = np.log((plain / _WAVES + _LEAST_VARIANCE) / (1 + 1 / counts[n]))
+        nearest = min(nearest, out[0, n])
     for n in range(len(means)):
-        out[n] = trust * (out[n] - nearest)
-    return out
+        out[0, n] = trust * (out[0, n] - nearest)
 
 
 def _waves(traits: int, frequency: float) -> Array:
@@ -128,7 +131,7 @@ class Discriminant:
         self._counts = np.zeros(0)
         self._sums = np.zeros((0, width))
         self._products = np.zeros((width, width))
-        self._whitening = self._means = np.zeros((0, width), np.float32)
+        self._model: tuple[Array, ...] = ()
         self._trust = 0.0
 
     def learn(self, outlines: Array, measures: Array, classes: Array) -> None:
@@ -142,21 +145,21 @@ class Discriminant:
         self._products += features.T @ features
         repeats = self._counts.sum() - len(self._counts)
         self._trust = repeats / (repeats + _HALF_TRUSTED)
+        means, whitening = self._sums / self._counts[:, None], np.zeros_like(self._products)
         if repeats:
-            means = self._sums / self._counts[:, None]
             covariance = (self._products - self._sums.T @ means) / repeats
             variance = np.trace(covariance) / len(covariance) + _LEAST_VARIANCE
             shrinkage = variance * (_LEAST_SHRINKAGE + _PRIOR_EXAMPLES / repeats)
             root = np.linalg.cholesky(covariance + shrinkage * np.eye(len(covariance)))
-            self._whitening = np.ascontiguousarray(np.linalg.inv(root), np.float32)
-            self._means = (means @ self._whitening.T).astype(np.float32)
+            whitening = np.linalg.inv(root)
+        model = (whitening, means @ whitening.T, means, self._counts)
+        self._model = tuple(np.ascontiguousarray(array, np.float32) for array in model)
 
-    def misfits(self, outline: Array, measures: Array) -> Array:
-        """How much farther each class is than the nearest, as a logarithm; 0 without repeats."""
-        if not self._trust:
-            return np.zeros(len(self._counts))
-        features = self._features(outline, measures)
-        return _misfits(features, self._whitening, self._means, self._trust)
+    def misfits(self, outline: Array, measures: Array, out: Array) -> None:
+        """Fill (2, classes) with logarithms: how much farther each class is than the nearest by
+        the discriminant, which is 0 without repeats; and the plain distance to each class's mean.
+        """
+        _misfits(self._features(outline, measures), self._model, self._trust, out)
 
     def _features(self, outline: Array, measures: Array) -> Array:
         if self._pose_free:

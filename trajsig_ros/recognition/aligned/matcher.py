@@ -1,4 +1,4 @@
-"""Recognition by the default method: shortlist, weigh, object, and learn the view."""
+"""The default method: find candidates, rank them, apply the rules, and judge the confidence."""
 
 import math
 from collections.abc import Sequence
@@ -9,65 +9,64 @@ from trajsig_ros.descriptors.aligned import BORDER
 from trajsig_ros.descriptors.aligned_dtw import warped_onto
 from trajsig_ros.descriptors.aligned_outline import outline_of
 from trajsig_ros.descriptors.aligned_path import COORDINATES, STEPS
-from trajsig_ros.recognition.aligned import objections
-from trajsig_ros.recognition.aligned.bank import Bank
+from trajsig_ros.descriptors.rotations import cross_covariances
+from trajsig_ros.recognition.aligned import rules
+from trajsig_ros.recognition.aligned.candidates import TURNED, Candidates, can_turn, candidates_for
+from trajsig_ros.recognition.aligned.confidence import confidence_features, confidence_from
 from trajsig_ros.recognition.aligned.discriminant import Discriminant
-from trajsig_ros.recognition.aligned.evidence import (
-    Hearing,
-    Standing,
-    evidence_on,
-    signs_of,
-    standing_of,
-)
-from trajsig_ros.recognition.aligned.kinship import Kinship
-from trajsig_ros.recognition.aligned.shortlist import shortlist_for
-from trajsig_ros.recognition.aligned.viewpoint import ViewEstimate, Witness
-from trajsig_ros.recognition.aligned.weights import ANY_POSE, IN_VIEW
-from trajsig_ros.recognition.match import Match
-from trajsig_ros.recognition.rotations import lockstep
+from trajsig_ros.recognition.aligned.ranking import Posterior, posterior_of, ranking_features
+from trajsig_ros.recognition.aligned.statistics import ClassStatistics
+from trajsig_ros.recognition.aligned.templates import TemplateIndex
+from trajsig_ros.recognition.aligned.view_estimate import RotationObservation, ViewEstimate
+from trajsig_ros.recognition.aligned.weights import load_weights
+from trajsig_ros.recognition.match import SAME_BUT_FOR_POSE, Match
 from trajsig_ros.trajectory.arrays import Array
 
-_MOST_TURNED_DIMENSIONS = 6  # with more, a rotation makes anything of anything
-_WITNESS_DISTANCE = 1.15
-_HEARD_IN_VIEW = 3  # candidates; more would outvote a true, turned one by their number alone
-_TIDY_SPREAD = 0.65  # in a looser library, witnesses may be looser too
+# Chosen by trial, on the task "moved" of benchmarks/accuracy.py:
+_FARTHEST_OBSERVED = 1.15  # a match's distance, beyond which it says nothing of the view
+_TIGHT_SPREAD = 0.65  # in a library of greater spread, that limit grows in proportion
+_OBSERVED_UNTURNED = 3  # candidates; more would outweigh a true, turned one by their number alone
 
 
 class AlignedMatcher:
     """A `Matcher` that knows more than distances: size, pace, style, missing parts and the view."""
 
-    def __init__(self, dimension: int, markers: int, mode: str) -> None:
-        """`mode` is the `viewpoint` setting."""
-        pose_free = mode == "any"
-        self._turning = mode == "auto" and dimension <= _MOST_TURNED_DIMENSIONS
-        self._weights = ANY_POSE if pose_free else IN_VIEW
-        self._bank = Bank(dimension, pose_free=pose_free)
-        self._negatives = Bank(dimension, pose_free=pose_free, varied=False)
+    def __init__(self, dimension: int, markers: int, viewpoint: str) -> None:
+        pose_free = viewpoint == "any"
+        self.weights = load_weights("any_pose" if pose_free else "in_view")
+        self.index = TemplateIndex(dimension, pose_free=pose_free)
+        self.statistics = ClassStatistics(self.index)
+        self._follows_view = viewpoint == "auto" and can_turn(self.index)
+        self._negatives = TemplateIndex(dimension, pose_free=pose_free, varied=False)
         self._pose_free = Discriminant(dimension, markers, pose_free=True)
         self._posed = None if pose_free else Discriminant(dimension, markers, pose_free=False)
-        self.kinship = Kinship(self._bank)
 
     def add(self, descriptions: Sequence[Array], classes: Sequence[int]) -> None:
-        bank = self._bank
-        bank.add(descriptions, classes)
-        self.kinship.update()
-        new = bank.wholes.rows[-len(descriptions) :]
+        self.index.add(descriptions, classes)
+        self.statistics.update()
+        new = self.index.wholes.rows[-len(descriptions) :]
+        outlines, measures = self.index.outlines.rows[new], self.index.measures.rows[new]
         for discriminant in filter(None, (self._pose_free, self._posed)):
-            discriminant.learn(bank.outlines.rows[new], bank.measures.rows[new], np.array(classes))
+            discriminant.learn(outlines, measures, np.array(classes))
 
     def add_negatives(self, descriptions: Sequence[Array]) -> None:
         self._negatives.add(descriptions, [0] * len(descriptions))
 
-    def hear(self, path: Array, estimate: ViewEstimate) -> Hearing:
+    def search(self, path: Array, estimate: ViewEstimate) -> tuple[Candidates, Array, Array]:
+        """The candidates for a path, their ranking features, and the discriminants' misfits."""
         if estimate.moved:
             path = _turned(path, estimate.rotation)
-        outline, measures = outline_of(path)
-        measures -= estimate.scale
-        shortlist = shortlist_for(path, outline, self._bank, self.kinship, turning=self._turning)
-        pose_free = self._pose_free.misfits(outline, measures)
-        posed = self._posed.misfits(outline, measures) if self._posed else 0 * pose_free
-        evidence = evidence_on(shortlist, measures, self.kinship, (posed, pose_free))
-        return Hearing(path, outline, measures, shortlist, evidence)
+        found = candidates_for(path, self.index, self.statistics, follows_view=self._follows_view)
+        outline, measures = found.stroke_outline, found.stroke_measures
+        if estimate.moved:
+            measures -= estimate.scale
+        misfits = np.zeros((2, 2, len(found.class_costs)))
+        self._pose_free.misfits(outline, measures, misfits[1])
+        if self._posed:
+            self._posed.misfits(outline, measures, misfits[0])
+        else:
+            misfits[0, 1] = misfits[1, 1]
+        return found, ranking_features(found, self.statistics.spreads, misfits), misfits
 
     def match(
         self,
@@ -78,81 +77,75 @@ class AlignedMatcher:
         cut_end: bool,
         timed: bool,
     ) -> Match:
-        hearing = self.hear(description, estimate)
-        standing = standing_of(hearing, self._weights.evidence)
-        objection = self.veto(hearing, standing, estimate, timed=timed)
+        found, features, misfits = self.search(description, estimate)
+        posterior = posterior_of(found, features, self.weights.ranking)
+        refusal = self.veto(found, posterior, in_doubt=estimate.in_doubt, timed=timed)
         confidence = 0.0
-        if not objection:
-            log_odds = signs_of(hearing, standing, self.kinship) @ self._weights.signs
-            confidence = 1 / (1 + math.exp(-log_odds))
-            objection = objections.against_parts(
-                hearing, standing, cut_start=cut_start, cut_end=cut_end
-            )
+        if not refusal:
+            features = confidence_features(found, posterior, self.statistics, misfits)
+            confidence = confidence_from(features, *self.weights[1:])
+            refusal = rules.partial_rule(found, posterior, cut_start=cut_start, cut_end=cut_end)
         negative = math.inf
         if self._negatives.paths:
-            negative = self._negatives.class_distances(hearing.outline)[0]
+            negative = self._negatives.class_distances(found.stroke_outline)[0]
         return Match(
-            order=np.lexsort((hearing.shortlist.class_costs, -standing.shares)),
-            shares=standing.shares,
+            order=np.lexsort((found.class_costs, -posterior.probabilities)),
+            shares=posterior.probabilities,
             confidence=confidence,
-            distance=hearing.shortlist.distances[standing.best] / BORDER,
+            distance=found.distances[posterior.best] / BORDER,
             negative_distance=negative / BORDER,
-            objection=objection,
-            lesson=(hearing, standing),
+            refusal=refusal,
+            details=(found, posterior),
         )
 
-    def veto(
-        self, hearing: Hearing, standing: Standing, estimate: ViewEstimate, *, timed: bool
-    ) -> str:
-        """The objection, if any, that leaves no confidence at all."""
-        if drift := objections.against_drift(hearing, standing, timed=timed):
+    def veto(self, found: Candidates, posterior: Posterior, *, in_doubt: bool, timed: bool) -> str:
+        """The reason for refusal, if any, that leaves no confidence at all."""
+        if drift := rules.drift_rule(found, posterior, timed=timed):
             return drift
-        if self._bank.pose_free:
-            return objections.against_twins(hearing, standing, self.kinship)
-        in_doubt = estimate.in_doubt
-        return objections.against_view(hearing, standing, self.kinship, in_doubt=in_doubt)
+        if self.index.pose_free:
+            ambiguous = self.statistics.is_rotation_ambiguous(found.examples[posterior.best])
+            return SAME_BUT_FOR_POSE if ambiguous else ""
+        if posterior.is_guess and not self._follows_view:
+            return rules.ONLY_WHEN_TURNED
+        return rules.view_rule(found, posterior, self.statistics, in_doubt=in_doubt)
 
     def learn(self, match: Match, estimate: ViewEstimate, *, accepted: bool) -> bool:
-        hearing, standing = match.lesson
-        looseness = max(1.0, self.kinship.usual_spread / _TIDY_SPREAD)
-        limit = min(_WITNESS_DISTANCE * looseness, match.negative_distance)
-        if self._bank.pose_free or match.distance > limit:
+        found, posterior = match.details
+        looseness = max(1.0, self.statistics.spread / _TIGHT_SPREAD)
+        limit = min(_FARTHEST_OBSERVED * looseness, match.negative_distance)
+        if not self._follows_view or match.distance > limit:
             return False
-        changed = False
-        if self._turning and objections.tells_the_view(hearing, standing, self.kinship):
-            label = hearing.shortlist.classes[standing.best]
-            witness = Witness(
-                *self._testimony(hearing, estimate, looseness), label, accepted, match.confidence
-            )
-            changed = estimate.hear(witness, dissents=standing.is_guess)
-        differences = hearing.measures - hearing.shortlist.measures[standing.best]
-        if estimate.moved:
-            estimate.rescale(differences, match.confidence)
-        return changed
+        differences = found.stroke_measures - found.measures[posterior.best]
+        estimate.rescale(differences, match.confidence)
+        if not rules.tells_the_view(found, posterior, self.statistics):
+            return False
+        if posterior.is_guess and rules.retraced_class(found, self.statistics) is not None:
+            return False
+        fits = self._rotation_fits(found, estimate.rotation, looseness)
+        label = found.classes[posterior.best]
+        observation = RotationObservation(*fits, label, accepted, match.confidence)
+        return estimate.update(observation, disagrees=posterior.is_guess)
 
     def class_distances(self, description: Array) -> Array:
-        return self._bank.class_distances(outline_of(description)[0]) / BORDER
+        return self.index.class_distances(outline_of(description)[0]) / BORDER
 
     def can_notice_moves(self) -> bool:
-        delegates = self._bank.examples.rows[self.kinship.delegates]
-        return not self._turning or any(map(self.kinship.is_distinctive, delegates))
+        prototypes = self.index.examples.rows[self.statistics.prototypes]
+        return not self._follows_view or any(map(self.statistics.is_distinctive, prototypes))
 
-    def _testimony(
-        self, hearing: Hearing, estimate: ViewEstimate, looseness: float
+    def _rotation_fits(
+        self, found: Candidates, view: Array, looseness: float
     ) -> tuple[Array, Array, Array]:
-        """A witness's covariances, energies and proposal."""
-        outline, shortlist = hearing.outline, hearing.shortlist
-        warped = warped_onto(outline, shortlist.outlines)
-        covariances, energies = lockstep(outline, warped, self._bank.dimension)
-        unturned = len(covariances) - len(shortlist.rotations)
-        covariances[unturned:] = covariances[unturned:] @ shortlist.rotations
-        view = estimate.rotation
-        whole = np.flatnonzero(np.diff(shortlist.parts[:unturned, :2]) == STEPS)
-        in_view = whole[np.argsort(shortlist.distances[whole])[:_HEARD_IN_VIEW]]
-        heard = np.append(in_view, np.arange(unturned, len(energies)))
-        proposal = view @ shortlist.rotations[shortlist.distances[unturned:].argmin()]
-        covariances, energies = covariances[heard] / looseness**2, energies[heard] / looseness**2
-        return view @ covariances, energies, proposal
+        """The covariances, energies and proposal of a `RotationObservation`."""
+        warped = warped_onto(found.stroke_outline, found.outlines)
+        covariances, energies = cross_covariances(found.stroke_outline, warped, len(view))
+        unturned = len(covariances) - len(found.rotations)
+        covariances[unturned:] = covariances[unturned:] @ found.rotations
+        whole = np.flatnonzero(np.diff(found.parts[:unturned, :2]) == STEPS)
+        in_view = whole[np.argsort(found.distances[whole])[:_OBSERVED_UNTURNED]]
+        used = np.append(in_view, np.flatnonzero(found.poses == TURNED))
+        proposal = view @ found.rotations[found.distances[unturned:].argmin()]
+        return view @ covariances[used] / looseness**2, energies[used] / looseness**2, proposal
 
 
 def _turned(path: Array, rotation: Array) -> Array:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajsig_ros.recognition.rotations import best_rotations
+from trajsig_ros.descriptors.rotations import best_rotations
 from trajsig_ros.recognition.spotting.evidence import (
     manner_evidence,
     most_manner_evidence,

@@ -8,8 +8,9 @@ import numpy as np
 
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-_SWEEPS = 12
-_SETTLED = 1e-6  # squared cosine between two columns
+_SWEEPS = 12  # at most; three dimensions take about four
+_SETTLED = 1e-6  # the squared cosine below which two columns count as orthogonal
+_FIXED_POINT_STEPS = 2  # leave about 1 %, which is enough to choose candidates by
 _NUDGE = 1e-5  # towards no rotation, which decides the spin of a line about itself
 
 
@@ -101,7 +102,36 @@ def best_rotations(covariances: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def lockstep(seen: Array, taught: Array, dimension: int) -> tuple[Array, Array]:
+def best_agreements(covariances: Array) -> Array:
+    """The sums of `best_rotations` alone. In 2-D and 3-D they take a tenth of the time.
+
+    The sum s of the singular values, the last with the determinant's sign, obeys
+    s^2 = |M|^2 + 2 det M in 2-D, and s^2 = |M|^2 + 2 sqrt(|cofactors of M|^2 + 2 s det M) in 3-D.
+    """
+    dimension = covariances.shape[1]
+    if dimension > 3:
+        return best_rotations(covariances)[1]
+    agreements = np.empty(len(covariances))
+    for n in range(len(covariances)):
+        m = covariances[n]
+        if dimension == 2:
+            agreements[n] = np.sqrt((m[0, 0] + m[1, 1]) ** 2 + (m[0, 1] - m[1, 0]) ** 2)
+            continue
+        squares = cofactors = determinant = 0.0
+        for a, c, e in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
+            for b, d, f in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
+                cofactor = m[c, d] * m[e, f] - m[c, f] * m[e, d]
+                squares, cofactors = squares + m[a, b] ** 2, cofactors + cofactor**2
+                determinant += m[a, b] * cofactor / 3
+        total = np.sqrt(squares)
+        for _ in range(_FIXED_POINT_STEPS):
+            total = np.sqrt(squares + 2 * np.sqrt(max(cofactors + 2 * total * determinant, 0.0)))
+        agreements[n] = total
+    return agreements
+
+
+@kernel
+def cross_covariances(seen: Array, taught: Array, dimension: int) -> tuple[Array, Array]:
     """Covariances M and energies E of one sketch or outline with many, point for point.
 
     The mean squared distance after a rotation R is E - 2 sum(R * M).
@@ -136,13 +166,13 @@ def lockstep(seen: Array, taught: Array, dimension: int) -> tuple[Array, Array]:
 
 @kernel
 def turned_back(outlines: Array, rotations: Array) -> tuple[Array, Array]:
-    """Each outline turned by the inverse of its rotation, and its swing.
+    """Each outline turned by the inverse of its rotation, and the angle of that.
 
-    The swing is how far that moved it, as a share of its size: about the angle in radians, but
+    The angle is measured as how far the outline moved, over its size. That is about radians, but
     0 for a line that spins about itself.
     """
     out = np.zeros(outlines.shape, np.float32)
-    swings = np.empty(len(outlines))
+    angles = np.empty(len(outlines))
     dimension, points = rotations.shape[1], outlines.shape[2]
     for n in range(len(outlines)):
         moved = size = np.float32(0)
@@ -155,16 +185,46 @@ def turned_back(outlines: Array, rotations: Array) -> tuple[Array, Array]:
             for i in range(points):
                 moved += (out[n, row, i] - outlines[n, row, i]) ** 2
                 size += outlines[n, row, i] ** 2
-        swings[n] = np.sqrt(moved / size)
-    return out, swings
+        angles[n] = np.sqrt(moved / size)
+    return out, angles
+
+
+@kernel
+def errors_after(energies: Array, agreements: Array) -> Array:
+    """The mean squared distances that are left after rotations with these agreements."""
+    errors = np.empty(len(energies), np.float32)
+    for n in range(len(energies)):
+        errors[n] = max(energies[n] - 2 * agreements[n], 0.0)
+    return errors
 
 
 @kernel
 def best_poses(seen: Array, taught: Array, dimension: int) -> tuple[Array, Array]:
     """The rotation that lays `seen` best on each of `taught`, and the mean squared error left."""
-    covariances, energies = lockstep(seen, taught, dimension)
+    covariances, energies = cross_covariances(seen, taught, dimension)
     rotations, agreements = best_rotations(covariances)
-    costs = np.empty(len(taught), np.float32)
-    for n in range(len(taught)):
-        costs[n] = max(energies[n] - 2 * agreements[n], 0.0)
-    return rotations, costs
+    return rotations, errors_after(energies, agreements)
+
+
+def errors_in_best_pose(seen: Array, taught: Array, dimension: int) -> Array:
+    """About the errors of `best_poses`, without the time for the rotations."""
+    covariances, energies = cross_covariances(seen, taught, dimension)
+    return errors_after(energies, best_agreements(covariances))
+
+
+@kernel
+def best_yaws(covariances: Array, limit: float) -> tuple[Array, Array]:
+    """As `best_rotations` in 3-D, among the rotations about y by at most `limit` radians."""
+    rotations, agreements = np.zeros(covariances.shape), np.empty(len(covariances))
+    least_cos, most_sin = np.cos(limit), np.sin(limit)
+    for n in range(len(covariances)):
+        along = covariances[n, 0, 0] + covariances[n, 2, 2] + _NUDGE
+        across = covariances[n, 2, 0] - covariances[n, 0, 2]
+        length = np.sqrt(along**2 + across**2)
+        cos, sin = along / length, across / length
+        if not cos > least_cos:
+            cos, sin = least_cos, np.copysign(most_sin, across)
+        rotations[n, 0, 0], rotations[n, 1, 1], rotations[n, 2, 2] = cos, 1.0, cos
+        rotations[n, 2, 0], rotations[n, 0, 2] = sin, -sin
+        agreements[n] = cos * along + sin * across + covariances[n, 1, 1]
+    return rotations, agreements
