@@ -159,7 +159,7 @@ def flip_a_sample(text):
         (lambda text: text.replace(b"[6, 1, 3]", b"[6, 1, 4]", 1), "line 2"),
         (lambda text: text + text, "follows the end"),
         (flip_a_sample, "checksum"),
-        (lambda text: text.replace(b'"version": 1', b'"version": 2'), "newer"),
+        (lambda text: text.replace(b'"version": 1', b'"version": 3'), "newer"),
     ],
 )
 def test_a_damaged_or_newer_file_is_named_and_never_overwritten(file, damage, cause):

@@ -67,8 +67,15 @@ def _list(args: argparse.Namespace) -> None:
         for label, examples in groups.items():
             print(json.dumps({"label": label, "examples": len(examples)}))
     elif groups:
-        files.print_table([_row(label, examples) for label, examples in groups.items()])
-        shape = shape_text(library.examples[0].stroke.points)
+        rows = [_row(label, examples) for label, examples in groups.items()]
+        if library.layout == "hand":
+            from trajsig_ros.recognition.hand.model import kind_of
+
+            for row, examples in zip(rows, groups.values(), strict=True):
+                row["kind"] = ", ".join(sorted({kind_of(one.stroke) for one in examples}))
+        files.print_table(rows)
+        shapes = {shape_text(one.stroke.points) for one in library.examples}
+        shape = "hands and paths" if len(shapes) > 1 else shapes.pop()
         print(f"{files.counted(len(library.examples), 'example')}, {shape}, {library.axes} axes")
     else:
         print("The library is empty.")
@@ -139,9 +146,16 @@ def _export(args: argparse.Namespace) -> None:
     if args.path.suffix.lower() != ".csv":
         raise InputError(f"{args.path} must end in .csv; `trajsig library copy` makes a library")
     examples = _chosen(args).examples
-    _refuse_to_overwrite(args.path, args)
-    export_csv(examples, args.path)
-    print(f"Wrote {files.counted(len(examples), 'example')} to {args.path}")
+    tables = {args.path: examples}
+    hands = [one for one in examples if one.stroke.markers > 1]
+    if 0 < len(hands) < len(examples):  # the rows of one table must be alike
+        paths = [one for one in examples if one.stroke.markers == 1]
+        tables = {args.path: hands, args.path.with_stem(f"{args.path.stem}-paths"): paths}
+    for path in tables:
+        _refuse_to_overwrite(path, args)
+    for path, own in tables.items():
+        export_csv(own, path)
+        print(f"Wrote {files.counted(len(own), 'example')} to {path}")
 
 
 def _draw(args: argparse.Namespace) -> None:

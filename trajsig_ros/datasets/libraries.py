@@ -9,7 +9,7 @@ from trajsig_ros.trajectory.stroke import stroke_from
 
 __all__ = ["BUILT_IN", "existing_library_file", "library_file", "open_library"]
 
-BUILT_IN = ("starter", "digits")
+BUILT_IN = ("starter", "digits", "signs")
 
 
 def library_file(name: str | None) -> LibraryFile:
@@ -37,7 +37,11 @@ def open_library(name: str | None, dimension: int = 3) -> Library:
     """`dimension` is that of the input; only the built-in gestures are made to suit it."""
     if name not in BUILT_IN:
         return existing_library_file(name).load()
+    from trajsig_ros.datasets.signs import sign_examples
     from trajsig_ros.datasets.starter import COMMANDS, DIGITS, starter_examples
 
-    examples = starter_examples(dimension, COMMANDS if name == "starter" else DIGITS)
+    if name == "signs":
+        examples = sign_examples()
+    else:
+        examples = starter_examples(dimension, COMMANDS if name == "starter" else DIGITS)
     return Library(tuple(Example(label, stroke_from(p, t)) for label, p, t in examples), "optical")

@@ -153,6 +153,8 @@ class Reader:
             return [track]
         from trajsig_ros.datasets.cutting import cut_at_pauses, sensed_strokes
 
+        if cut == "auto" and not self._uncut and (takes := _hand_takes(track)):
+            return takes
         if track.from_sensor:
             return sensed_strokes(track.source, track.observations, settings, self._report)
         strokes = cut_at_pauses(track, settings)
@@ -202,6 +204,14 @@ class Reader:
                     found = _part(track, times, _mark(row, track.source, times))
                 recordings += [replace(one, label=row.label, person=row.person) for one in found]
         return recordings
+
+
+def _hand_takes(track: Recording) -> list[Recording]:
+    from trajsig_ros.datasets.hand_takes import hand_takes
+
+    places = [getattr(one, "position", None) for one in track.observations]
+    of_hands = track.is_hand or any(place is not None and place.ndim > 1 for place in places)
+    return hand_takes(_whole(track)) if of_hands else []
 
 
 def _whole(track: Recording) -> Recording:

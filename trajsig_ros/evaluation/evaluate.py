@@ -15,6 +15,7 @@ from trajsig_ros.evaluation.splits import Split
 from trajsig_ros.evaluation.stream_trials import evaluate_streams
 from trajsig_ros.evaluation.strokes import evaluate_strokes
 from trajsig_ros.pipeline.model import LibraryModel
+from trajsig_ros.recognition.hand.joints import HAND_SHAPE, POINT_SHAPE
 from trajsig_ros.recognition.library import Example, Library
 from trajsig_ros.recognition.library.format import shape_text
 from trajsig_ros.settings.config import Config
@@ -102,7 +103,9 @@ def evaluate(
     if library and library.examples and recordings[0].is_hand:
         dataset = _suited(dataset, library, next(iter(variants.values())))
         recordings = dataset.recordings
-    for example in library.examples[:1] if library else ():
+    for example in (
+        library.examples[:1] if library and not _fits_hands(recordings[0], library) else ()
+    ):
         _require_one_shape([recordings[0], Recording("the library", example.stroke.points)])
     if dataset.streams:
         _require_one_shape([recordings[0], *teaching])
@@ -135,6 +138,10 @@ def evaluate(
     return evaluate_strokes(
         recordings, examples, plan, variants, refusal=refusal, progress=progress
     )
+
+
+def _fits_hands(recording: Recording, library: Library) -> bool:
+    return library.layout == "hand" and recording.points.shape[1:] in (HAND_SHAPE, POINT_SHAPE)
 
 
 def _suited(dataset: Dataset, library: Library, settings: Config) -> Dataset:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from trajsig_ros.descriptors.curves import mean_template
 from trajsig_ros.errors import InputError
 from trajsig_ros.evaluation.protocols import Plan
-from trajsig_ros.recognition.library import Example, teach
+from trajsig_ros.recognition.library import Example, Library, teach
 from trajsig_ros.recognition.recognizer import Recognizer
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import RECOGNIZER
@@ -81,7 +81,10 @@ def run_trial(
 
 def _recognizer(taught: Sequence[Example], settings: Config, trial: Trial) -> Recognizer:
     """An example that the method cannot take is left out, which counts against the method."""
-    recognizer = Recognizer(**settings.values(RECOGNIZER))
+    # The papers' methods and the other viewpoints take a hand's joints as so many markers.
+    usual = (settings.description.method, settings.recognition.viewpoint) == ("aligned", "fixed")
+    layout = Library(taught).layout if usual else "points"
+    recognizer = Recognizer(**settings.values(RECOGNIZER), layout=layout)
     errors = []
     for example in taught:
         try:

@@ -3,13 +3,15 @@
 import difflib
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.recognition import Spotter
-from trajsig_ros.recognition.hand.joints import HAND_SHAPE, hand_point
+from trajsig_ros.recognition.hand.joints import HAND_SHAPE, POINT_SHAPE, hand_point
 from trajsig_ros.recognition.library import Example, Library, teach
+from trajsig_ros.recognition.library.format import shapes_in
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.gate import GateSettings
 from trajsig_ros.settings.groups import RECOGNIZER
@@ -41,10 +43,17 @@ class LibraryModel:
         self.recognizer = library.recognizer(**config.values(RECOGNIZER))
         self._reversed: dict[str, str | None] = {}
 
-    @property
+    @cached_property
     def takes_hands(self) -> bool:
         """Whether a hand's joints are taken whole. The first example decides an empty library."""
-        return not self.library.examples or getattr(self.recognizer, "layout", "") == "hand"
+        return not self.library.examples or self.library.layout == "hand"
+
+    @cached_property
+    def learns_hands(self) -> bool:
+        """Whether a new example may be a whole hand, as it may in a library of 3-D paths."""
+        usual = self.recognizer.model.description.method == "aligned"
+        fits = shapes_in(self.library.examples) <= {HAND_SHAPE, POINT_SHAPE}
+        return fits and usual and self.recognizer.viewpoint == "fixed"
 
     def require_label(self, label: str) -> None:
         _require_label("the correction", label, list(self.library.counts()))
@@ -123,9 +132,12 @@ def _require_label(where: str, label: str, known: list[str]) -> None:
 def is_extension(new: Library, old: Library) -> bool:
     """Whether `new` is `old` with a few examples of the same shape added."""
     added = new.examples[len(old.examples) :]
-    shapes = {example.stroke.points.shape[1:] for example in (*old.examples[:1], *added)}
     few = 0 < len(old.examples) <= len(new.examples) and len(added) <= _MOST_ADDED
-    return few and len(shapes) == 1 and all(map(_same, old.examples, new.examples))
+    return (
+        few
+        and shapes_in(added) <= shapes_in(old.examples)
+        and all(map(_same, old.examples, new.examples))
+    )
 
 
 def _begins_within(examples: Sequence[Example], others: Sequence[Example]) -> bool:

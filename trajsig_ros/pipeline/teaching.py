@@ -8,7 +8,9 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.events import CutStroke
 from trajsig_ros.pipeline.model import LibraryModel
 from trajsig_ros.pipeline.session import Session
+from trajsig_ros.recognition.hand.spans import DOWN, UP, example_span
 from trajsig_ros.recognition.library import Example
+from trajsig_ros.recognition.library.format import shapes_in
 from trajsig_ros.recognition.spotting import stroke_span
 from trajsig_ros.sources.stamps import SECOND, began_before
 from trajsig_ros.trajectory.orientation import turned
@@ -20,7 +22,10 @@ _HAND_PERIOD = SECOND // 4  # between searches of a hand's take
 # An arm's rise or drop, chosen on Kinect recordings of people who gesture from the hip:
 _STRAIGHT = 0.8  # its chord over its length, at least
 _STEEP = 0.6  # its height over its chord, at least
-_VERTICAL_WORDS = {"up", "down", "raise", "lower", "lift", "drop", "upward", "downward"}
+_DOWNWARD_WORDS = {"down", "lower", "drop", "downward"}
+_VERTICAL_WORDS = {"up", "raise", "lift", "upward"} | _DOWNWARD_WORDS
+# With one of these, as in thumb_up, a label names a held shape and no direction of travel.
+_SHAPE_WORDS = {"thumb", "thumbs", "point", "pointing", "palm", "finger", "fingers", "fist", "hand"}
 
 
 class Demonstration:
@@ -31,6 +36,8 @@ class Demonstration:
         # Only the label can tell a swipe up from the arm's rise. A negative example may be either.
         words = set(re.split(r"[\W_]+", (label or "").lower()))
         self._takes_vertical = label is None or bool(words & _VERTICAL_WORDS)
+        moves = words & _VERTICAL_WORDS and not words & _SHAPE_WORDS
+        self._hand_moves = (DOWN if words & _DOWNWARD_WORDS else UP) if moves else 0
         self._whole = label is None
         self._began: dict[int, int] = {}  # by track: when its movement did
         self._searched: dict[int, int] = {}
@@ -39,7 +46,7 @@ class Demonstration:
     def stroke_in(self, session: Session, ended: bool = False) -> Stroke | None:
         """Call it after each sample, and when the track has `ended`."""
         latest = session.latest
-        if latest.hand and session.model.takes_hands:
+        if latest.hand and session.model.learns_hands:
             return self._of_hand(session, ended)
         if latest.drawing and latest.track not in self._began:
             self._began[latest.track] = session.moving_since
@@ -57,14 +64,16 @@ class Demonstration:
         return stroke
 
     def _of_hand(self, session: Session, ended: bool) -> Stroke | None:
-        from trajsig_ros.recognition.hand.spans import example_span
-
         latest = session.latest
         if not ended and 0 <= latest.stamp - self._searched.get(latest.track, 0) < _HAND_PERIOD:
             return None
         self._searched[latest.track] = latest.stamp
-        take = session.stroke_of(session.between(self._asked_at, latest.stamp))
-        found = example_span(take.points, take.times) if len(take.points) >= MIN_POINTS else None
+        span = session.between(self._asked_at, latest.stamp)
+        if len(span) < MIN_POINTS:
+            return None
+        stamps = np.array([one.sample.stamp for one in span])
+        take = Stroke(np.array([one.point for one in span]), (stamps - stamps[0]) / SECOND)
+        found = example_span(take.points, take.times, ended=ended, vertical=self._hand_moves)
         return None if found is None else _part(take, *found)
 
 
@@ -83,8 +92,7 @@ def advice_on(example: Example, model: LibraryModel) -> list[str]:
             "it back and call reset_view, or set viewpoint to fixed"
         )
     stroke = example.stroke
-    shapes = {one.stroke.points.shape[1:] for one in model.library.examples[:1]}
-    if example.label is None or shapes != {stroke.points.shape[1:]}:
+    if example.label is None or stroke.points.shape[1:] not in shapes_in(model.library.examples):
         return []
     return model.recognizer.advice(example.label, stroke.points, stroke.times)
 

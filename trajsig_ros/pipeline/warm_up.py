@@ -33,3 +33,4 @@ def _compile_recognition() -> None:
 
     for method in DescriptionSettings.declared()["method"].choices:
         Spotter(Recognizer(method)).prepare()
+    Spotter(Recognizer(layout="hand")).prepare()

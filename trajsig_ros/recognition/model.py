@@ -74,7 +74,10 @@ class GestureModel:
 
     def add(self, label: str | None, stroke: Stroke) -> None:
         """Add a cleaned stroke as an example, or with the label None as a negative one."""
-        self.descriptions.append(self.describe(stroke))
+        self._append(label, stroke, self.describe(stroke))
+
+    def _append(self, label: str | None, stroke: Stroke, description: Array) -> None:
+        self.descriptions.append(description)
         self.examples.append((label, stroke))
         if label is not None:
             self._classes.setdefault(label, len(self._classes))

@@ -13,6 +13,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from trajsig_ros.errors import InputError, printable
+from trajsig_ros.recognition.hand.joints import BONES, JOINT_NAMES
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.resampling import by_arc_length
 from trajsig_ros.trajectory.stroke import Stroke
@@ -25,6 +26,8 @@ Cell = tuple[str, Array] | None  # a caption and a flattened stroke, or a gap
 _CELL_INCHES = 1.55
 _STROKE_SHARE = 0.62  # of a cell's side
 _DRAWN_POINTS = 300
+# The bones, but for those within the palm, and the line of the knuckles.
+_OUTLINE_OF_HAND = [*(set(BONES) - {(0, 9), (0, 13)}), (5, 9), (9, 13), (13, 17)]
 _WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Droid Sans Fallback", "Hiragino Sans")
 
 
@@ -73,12 +76,26 @@ def stroke_sheet(rows: Sequence[Sequence[Cell]]) -> Figure:
             low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
             scale = _STROKE_SHARE / ((high - low).max() or 1)
             placed = (points - (low + high) / 2) * scale + (x + 0.5, -y - 0.39)
+            if placed.shape[1] == len(JOINT_NAMES):
+                placed = draw_hand(axes, placed)
             for path in placed.transpose(1, 0, 2):
                 axes.add_collection(_fading(path), autolim=False)
                 starts.append(path[0])
             axes.text(x + 0.5, -y - 0.76, caption, ha="center", va="top", fontsize=8.5)
-    axes.plot(*np.transpose(starts), "o", markersize=4.5, color=ORANGE)
+    axes.plot(*np.reshape(starts, (-1, 2)).T, "o", markersize=4.5, color=ORANGE)
     return figure
+
+
+def draw_hand(axes: Any, hand: Array) -> Array:
+    """Draw (n, 21, 2) joints as they begin, in grey, and as they end.
+
+    Return the fingertip's path as (n, 1, 2), or (n, 0, 2) if it hardly moves.
+    """
+    for joints, colour in ((hand[0], "#c4c8ce"), (hand[-1], BLUE)):
+        bones = joints[np.array(_OUTLINE_OF_HAND)]
+        axes.add_collection(LineCollection(bones, color=colour, linewidth=2.2, capstyle="round"))
+    tip = hand[:, 8:9]
+    return tip if np.ptp(tip, axis=0).max() > 0.2 * np.ptp(hand[-1], axis=0).max() else tip[:, :0]
 
 
 def _fading(path: Array, pieces: int = 12) -> LineCollection:

@@ -3,6 +3,7 @@
 from matplotlib.figure import Figure
 
 from trajsig_ros.evaluation.report.drawing import flattened, plain, stroke_sheet
+from trajsig_ros.recognition.hand.model import meant_part
 from trajsig_ros.recognition.library import Library
 
 _COLUMNS = 8
@@ -15,7 +16,7 @@ def library_figure(library: Library) -> tuple[Figure, int]:
     each = max(1, _MOST_DRAWN // len(groups))
     cells = []
     for label, examples in list(groups.items())[:_MOST_DRAWN]:
-        strokes = [example.stroke for example in examples[:each]]
+        strokes = [meant_part(example.stroke) for example in examples[:each]]
         name = "(negative)" if label is None else plain(label, 20)
         drawn = enumerate(flattened(strokes, library.axes == "optical"), start=1)
         cells += [(f"{name}\nexample {number}", points) for number, points in drawn]

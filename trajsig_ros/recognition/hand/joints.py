@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array
 
 __all__ = ["BONES", "HAND_SHAPE", "JOINT_NAMES", "hand_point"]
@@ -16,6 +17,7 @@ JOINT_NAMES = (
     ),
 )
 HAND_SHAPE = (len(JOINT_NAMES), 3)
+POINT_SHAPE = (1, 3)  # of the other examples that a library of hands may hold
 WRIST = 0
 FINGERS = np.arange(1, 21).reshape(5, 4)  # thumb first; each from its base to its tip
 BONES = tuple((WRIST if joint % 4 == 1 else joint - 1, joint) for joint in range(1, 21))
@@ -28,3 +30,9 @@ def hand_point(joints: Array) -> Array:
     jitters less than the fingertip.
     """
     return np.asarray(joints[..., FINGERS[1], :].mean(axis=-2))
+
+
+def require_hand(points: Array) -> None:
+    """Raise unless these are the (n, 21, 3) joints of a take."""
+    if points.shape[1:] != HAND_SHAPE:
+        raise InputError(f"a hand's points must have shape (n, 21, 3), not {points.shape}")

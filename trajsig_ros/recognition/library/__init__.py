@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from trajsig_ros.errors import InputError
+from trajsig_ros.recognition.hand.joints import HAND_SHAPE
 from trajsig_ros.recognition.library.format import (
     AXES,
     Contents,
@@ -18,6 +19,7 @@ from trajsig_ros.recognition.library.format import (
     lines_of,
     read_contents,
     require_one_shape,
+    shapes_in,
 )
 from trajsig_ros.storage import replacing
 
@@ -46,10 +48,15 @@ class Library:
             groups.setdefault(example.label, []).append(example)
         return groups
 
+    @property
+    def layout(self) -> str:
+        """That of its recogniser: "hand" if any example is of a hand, and else "points"."""
+        return "hand" if HAND_SHAPE in shapes_in(self.examples) else "points"
+
     def recognizer(self, **settings: Any) -> "Recognizer":
         from trajsig_ros.recognition.recognizer import Recognizer
 
-        recognizer = Recognizer(**settings)
+        recognizer = Recognizer(**{"layout": self.layout, **settings})
         for example in self.examples:
             teach(recognizer, example)
         return recognizer

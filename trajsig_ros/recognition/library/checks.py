@@ -6,8 +6,9 @@ from contextlib import contextmanager
 import numpy as np
 
 from trajsig_ros.errors import InputError
+from trajsig_ros.recognition.hand.joints import HAND_SHAPE, POINT_SHAPE
 from trajsig_ros.recognition.library import Example, Library, teach
-from trajsig_ros.recognition.library.format import require_one_shape
+from trajsig_ros.recognition.library.format import require_one_shape, shapes_in
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import RECOGNIZER
 
@@ -19,10 +20,12 @@ _MOST_CHECKED = 5000
 
 def advice_on(new: Sequence[tuple[str, Example]], library: Library, settings: Config) -> list[str]:
     """Sentences about named new examples. Raises if one of them cannot be taught."""
+    joined = Library([*library.examples, *(example for _, example in new)])
+    first = joined.examples[0]
+    of_hands = shapes_in([first]) <= {HAND_SHAPE, POINT_SHAPE} and joined.layout == "hand"
     recognizer = Library(_latest_of_each(library.examples)).recognizer(
-        **settings.values(RECOGNIZER)
+        **settings.values(RECOGNIZER), layout="hand" if of_hands else "points"
     )
-    first = library.examples[0] if library.examples else new[0][1]
     advice = []
     for number, (name, example) in enumerate(new):
         with _naming(name):
@@ -61,7 +64,9 @@ def faults_in(library: Library, settings: Config) -> list[str]:
         if not held:
             continue
         others = [example for i, example in enumerate(library.examples) if i not in held]
-        recognizer = Library(_latest_of_each(others)).recognizer(**settings.values(RECOGNIZER))
+        recognizer = Library(_latest_of_each(others)).recognizer(
+            **settings.values(RECOGNIZER), layout=library.layout
+        )
         for i in held:
             label, stroke = library.examples[i].label, library.examples[i].stroke
             result = recognizer.classify(stroke.points, stroke.times)

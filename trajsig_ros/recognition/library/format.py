@@ -16,11 +16,12 @@ from typing import NamedTuple
 import numpy as np
 
 from trajsig_ros.errors import InputError
+from trajsig_ros.recognition.hand.joints import HAND_SHAPE, POINT_SHAPE
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
 FORMAT = "trajsig-library"
-VERSION = 1
+VERSION = 2  # which differs from 1 only in that hands and single points may share a library
 AXES = ("optical", "source")
 MAX_BYTES = 2_000_000_000
 MAX_LABEL = 1000
@@ -75,10 +76,20 @@ def checked_example(example: Example) -> Example:
 
 def shape_text(points: Array) -> str:
     _, markers, dimension = points.shape
+    if (markers, dimension) == HAND_SHAPE:
+        return "hands"
     return f"{dimension}-D" + f" with {markers} markers" * (markers > 1)
 
 
+def shapes_in(examples: Iterable[Example]) -> set[tuple[int, ...]]:
+    """The (markers, dimension) of the examples."""
+    return {example.stroke.points.shape[1:] for example in examples}
+
+
 def require_one_shape(examples: Sequence[Example]) -> None:
+    """Hands count as one shape with single 3-D points, which are then paths of a hand."""
+    if shapes_in(examples) <= {HAND_SHAPE, POINT_SHAPE}:
+        return
     for example in examples:
         first, other = examples[0].stroke.points, example.stroke.points
         if other.shape[1:] != first.shape[1:]:
@@ -106,7 +117,9 @@ def entry_from(example: Example, forgotten: int = 0) -> Entry:
 
 
 def lines_of(contents: Contents) -> list[bytes]:
-    header = json.dumps({"format": FORMAT, "version": VERSION, "axes": contents.axes})
+    # The lowest version that fits, so that earlier releases can read what they understand.
+    version = VERSION if len(shapes_in(contents.examples)) > 1 else 1
+    header = json.dumps({"format": FORMAT, "version": version, "axes": contents.axes})
     lines = [header.encode() + b"\n", *(entry.line for entry in contents.entries), _END + b"\n"]
     if sum(map(len, lines)) > MAX_BYTES:
         raise InputError(f"a library may hold {MAX_BYTES / 1e9:g} GB, and this would pass that")
@@ -154,7 +167,7 @@ def _axes_in(line: bytes, path: Path) -> str:
             f"{path} has format version {version}, which is newer than this release's {VERSION}: "
             "upgrade trajsig_ros to use it"
         )
-    if version != VERSION or header.get("axes") not in AXES:
+    if version not in (1, VERSION) or header.get("axes") not in AXES:
         raise _damaged(path, "its first line has no valid version and axes")
     return str(header["axes"])
 

@@ -29,6 +29,13 @@ class Spotter:
     It follows the recogniser's examples and view. Teaching or forgetting drops what is under way.
     """
 
+    def __new__(cls, recognizer: Recognizer, **settings: Any) -> "Spotter":
+        if recognizer.layout == "hand":
+            from trajsig_ros.recognition.hand.spotter import HandSpotter
+
+            return super().__new__(HandSpotter)
+        return super().__new__(cls)
+
     def __init__(self, recognizer: Recognizer, **settings: Any) -> None:
         refuse_unknown(settings, (SpottingSettings,))
         self.recognizer = recognizer
@@ -64,7 +71,7 @@ class Spotter:
 
     def step(self, point: ArrayLike, time: float) -> list[Event]:
         """As `push`, with the strokes that looked meant but were refused."""
-        array, stamp = _checked(point, time)
+        array, stamp = checked_sample(point, time)
         repertoire = self._current_repertoire()
         if repertoire is None:
             return []
@@ -122,7 +129,7 @@ class Spotter:
         return events
 
 
-def _checked(point: ArrayLike, time: float) -> tuple[Array, float]:
+def checked_sample(point: ArrayLike, time: float) -> tuple[Array, float]:
     try:
         return np.asarray(point, dtype=np.float64), float(time)
     except (TypeError, ValueError) as error:

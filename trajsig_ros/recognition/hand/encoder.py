@@ -1,0 +1,45 @@
+"""The network that turns a hand's motion into two codes, which are alike for alike gestures.
+
+It knows no gestures by name. training/hand_encoder.py makes its weights.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from trajsig_ros.recognition.hand.motion_features import STEPS
+from trajsig_ros.trajectory.arrays import Array
+
+WEIGHTS = Path(__file__).with_name("encoder.npz")
+SIZE = 48  # numbers in a code
+CODES = slice(0, 2 * SIZE)  # where a description holds its two codes
+MOTION, WHOLE = 0, 1  # the first code ignores a shape that the hand keeps throughout
+
+
+@cache
+def weights_in(path: Path) -> dict[str, Array]:
+    with np.load(path) as arrays:
+        return {name: np.ascontiguousarray(arrays[name], np.float32) for name in arrays}
+
+
+def linear(weights: dict[str, Array], name: str, rows: Array) -> Array:
+    flat = rows.reshape(-1, rows.shape[-1]) @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
+    return np.asarray(flat.reshape(*rows.shape[:-1], -1))
+
+
+def encoded(features: Array) -> Array:
+    """(n, STEPS, FEATURES) motion features as (n, 2, SIZE) unit vectors."""
+    weights, count = weights_in(WEIGHTS), len(features)
+    steps = np.maximum(linear(weights, "first", features.reshape(count, STEPS // 2, -1)), 0)
+    means = [steps.mean(axis=1)]
+    for name in ("halving.0", "halving.1"):
+        padded = np.zeros((count, steps.shape[1] + 2, steps.shape[2]), np.float32)
+        padded[:, 1:-1] = steps
+        pairs = padded.reshape(count, -1, 2 * steps.shape[2])
+        fours = np.concatenate([pairs[:, :-1], pairs[:, 1:]], axis=2)
+        steps = np.maximum(linear(weights, name, fours), 0)
+        means.append(steps.mean(axis=1))
+    whole = np.maximum(linear(weights, "whole", np.hstack([steps.reshape(count, -1), *means])), 0)
+    codes = linear(weights, "last", whole).reshape(count, 2, SIZE)
+    return np.asarray(codes / np.linalg.norm(codes, axis=2, keepdims=True))

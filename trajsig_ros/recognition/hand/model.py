@@ -1,0 +1,182 @@
+"""What was taught to a recogniser of hands. One model serves any number of tracks."""
+
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from trajsig_ros.errors import InputError
+from trajsig_ros.recognition.hand.frames import (
+    RATE,
+    TIP,
+    at_rate,
+    frames_from,
+    hand_length,
+    speeds_in,
+)
+from trajsig_ros.recognition.hand.joints import HAND_SHAPE, POINT_SHAPE, hand_point
+from trajsig_ros.recognition.hand.motions import SIZES, motions_from
+from trajsig_ros.recognition.hand.shapes import shapes_from
+from trajsig_ros.recognition.hand.spans import Span, meant_in
+from trajsig_ros.recognition.hand.templates import ShapeTemplates, Templates
+from trajsig_ros.recognition.model import GestureModel
+from trajsig_ros.recognition.recognizer import Recognizer
+from trajsig_ros.trajectory.arrays import Array
+from trajsig_ros.trajectory.stroke import Stroke
+
+SHAPE, MOTION, PATH = "held shape", "motion", "path"
+
+_LEAST_PATH = 0.8  # hand lengths across; the fingers alone move a fingertip by up to 0.6
+# A gesture's examples of one kind are mistakes if it has so many times as many of the other. A wag
+# so slight that it passes for a held shape would otherwise make every raised finger fire.
+_OUTVOTING = 2
+_BEGINNINGS = (0.4, 0.6, 0.8)  # shares of a motion by which an early guess knows it
+_BEGINNINGS_OF = 3  # examples a gesture
+
+
+class Take(NamedTuple):
+    """A hand's joints and frames at RATE, and the span of them that is meant."""
+
+    joints: Array
+    frames: Array
+    span: Span
+
+    @property
+    def meant(self) -> slice:
+        return slice(self.span.first, self.span.last + 1)
+
+    def shape(self) -> Array:
+        joints = self.joints[self.meant]
+        return np.asarray(shapes_from(np.median(joints - joints[:, :1], axis=0)[None])[0])
+
+    def motion(self) -> Array:
+        return np.asarray(motions_from(self.frames[self.meant])[0])
+
+    def path(self) -> Stroke | None:
+        """The path of the hand's one point, unless it is too small to be the gesture."""
+        points = hand_point(self.joints[self.meant])
+        across = np.ptp(self.frames[self.meant, TIP : TIP + 2], axis=0).max()
+        if self.span.held or len(points) < 5 or across < _LEAST_PATH:
+            return None
+        return Stroke(points[:, None], np.arange(len(points)) / RATE)
+
+
+def take_from(stroke: Stroke) -> Take:
+    if stroke.points.shape[1:] != HAND_SHAPE:
+        raise InputError(
+            "a recogniser of hands takes (n, 21, 3) joints or the (n, 3) path of one point, not "
+            f"{stroke.markers} point(s) of dimension {stroke.dimension}"
+        )
+    joints = at_rate(stroke.points, stroke.times)
+    if not all(map(hand_length, joints)):
+        raise InputError("the hand's joints are all in one place: leave out frames without a hand")
+    frames = frames_from(joints)
+    return Take(joints, frames, meant_in(frames))
+
+
+def kind_of(stroke: Stroke) -> str:
+    """SHAPE or MOTION for a hand's example, and PATH for that of one point."""
+    if stroke.points.shape[1:] != HAND_SHAPE:
+        return PATH
+    return SHAPE if take_from(stroke).span.held else MOTION
+
+
+def meant_part(stroke: Stroke) -> Stroke:
+    """Of a hand's take, the motion or the held shape alone. Other strokes stay whole."""
+    if stroke.points.shape[1:] != HAND_SHAPE:
+        return stroke
+    take = take_from(stroke)
+    joints = take.joints[take.meant]
+    return Stroke(joints[[len(joints) // 2] * 2] if take.span.held else joints)
+
+
+class Taught:
+    """All that is derived from one revision of the examples."""
+
+    def __init__(self, model: "HandModel") -> None:
+        self.revision, self._examples = model.revision, list(model.examples)
+        self._kinds = list(model.kinds)
+        groups: dict[str, dict[str | None, list[Array]]] = defaultdict(lambda: defaultdict(list))
+        for (label, _), kind, one in zip(
+            model.examples, model.kinds, model.descriptions, strict=True
+        ):
+            groups[kind][label].append(one)
+        self.outvoted = []  # a label, and the kind of its examples that are left out
+        for kind, other in ((SHAPE, MOTION), (MOTION, SHAPE)):
+            for label, own in list(groups[kind].items()):
+                if label and len(own) * _OUTVOTING <= len(groups[other].get(label, ())):
+                    self.outvoted.append((label, kind))
+                    del groups[kind][label]
+        self.shapes = ShapeTemplates(groups[SHAPE]) if any(groups[SHAPE]) else None
+        self.motions = Templates(groups[MOTION]) if any(groups[MOTION]) else None
+        self.point_labels = set(groups[PATH]) - {None}
+        self.longest = 0.0  # seconds for which an example moves
+        if self.motions:
+            self.longest = float(np.exp(self.motions.examples[:, SIZES.start].max()))
+
+    @cached_property
+    def beginnings(self) -> list[tuple[float, Templates]]:
+        """Templates of the first part of each motion, with that part's share."""
+        labels = set(self.motions.labels if self.motions else ())
+        parts: dict[str | None, list[Array]] = defaultdict(list)
+        for (label, stroke), kind in zip(self._examples, self._kinds, strict=True):
+            if kind == MOTION and label in labels and len(parts[label]) < _BEGINNINGS_OF:
+                take = take_from(stroke)
+                frames = take.frames[take.meant]
+                done = np.cumsum(speeds_in(frames).sum(axis=1))
+                ends = np.searchsorted(done, np.multiply(_BEGINNINGS, done[-1])) + 2
+                parts[label].append(np.array([motions_from(frames[:end])[0] for end in ends]))
+        return [
+            (share, Templates({label: [one[n] for one in own] for label, own in parts.items()}))
+            for n, share in enumerate(_BEGINNINGS)
+        ]
+
+
+class HandModel(GestureModel):
+    """Examples of hands and of single points. `paths` has the latter, and the hands that draw."""
+
+    def __init__(self, paths: Recognizer) -> None:
+        plain = paths.model
+        # Joints are smoothed when they are resampled, alike in a take and in a stream.
+        cleaning = replace(plain.cleaning, remove_outliers=False, smoother="none")
+        super().__init__(cleaning, plain.description, plain.settings)
+        self.paths = paths
+        self.kinds: list[str] = []  # one an example
+        self._taught = Taught(self)
+
+    @property
+    def taught(self) -> Taught:
+        if self._taught.revision != self.revision:
+            self._taught = Taught(self)
+        return self._taught
+
+    def describe(self, stroke: Stroke, given: Array | None = None) -> Array:
+        return self._described(stroke)[1]
+
+    def add(self, label: str | None, stroke: Stroke) -> None:
+        kind, description, path = self._described(stroke)
+        if path is not None and label is None:
+            self.paths.teach_negative(path.points, path.times)
+        elif path is not None and label is not None:
+            self.paths.teach(label, path.points, path.times)
+        self.kinds.append(kind)
+        self._append(label, stroke, description)
+
+    def forget(self, label: str) -> None:
+        kinds = zip(self.examples, self.kinds, strict=True)
+        kept = [kind for (name, _), kind in kinds if name != label]
+        super().forget(label)
+        self.kinds = kept
+        if label in self.paths.labels:
+            self.paths.forget(label)
+
+    @staticmethod
+    def _described(stroke: Stroke) -> tuple[str, Array, Stroke | None]:
+        if stroke.points.shape[1:] == POINT_SHAPE:
+            return PATH, np.empty(0), stroke
+        take = take_from(stroke)
+        if take.span.held:
+            return SHAPE, take.shape(), None
+        return MOTION, take.motion(), take.path()
