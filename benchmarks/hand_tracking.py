@@ -73,7 +73,7 @@ def images_of(*clips: Path) -> Iterator[np.ndarray]:
     return (image for clip in clips for _, image in video_frames(clip))
 
 
-def empty_room(data: Path, frames: int = 600) -> Iterator[np.ndarray]:
+def empty_room(data: Path, frames: int = 1200) -> Iterator[np.ndarray]:
     """A real room, with fresh sensor noise of three grey levels in each frame."""
     room = cv2.imread(str(min((data / "media" / "rgbd_room").rglob("*color*/*.png"))))
     noise = np.random.default_rng(0).normal(0, 3, (7, *room.shape))

@@ -28,20 +28,21 @@ _NOISE = 12  # grey levels of change that a dim camera makes by itself
 
 # The rest were chosen by trial on the clips of benchmarks/hand_tracking.py.
 _RATE_ALONE = 13.0  # searches a second while no hand is followed
-_RATE_FIRST, _RATE_MORE = 5.5, 10.0  # otherwise: for the first person, and for each further one
-_PERSON = 1.5  # fitted windows that one person's hands and motion cover
-_MOST_A_FRAME = 0.85  # searches earned, which bounds the time that a crowd takes
+_RATE_FIRST, _RATE_MORE = 3.2, 15.0  # otherwise: for the first person, and for each further one
+_PERSON = 3.5  # the area, in fitted windows, within half a window of one person's hands and motion
+_MOST_A_FRAME = 1.0  # searches earned, which bounds the time that a crowd takes
 _BURST = 8.0  # searches that can be saved up
 _WORTH = 0.2  # the priority, in roots of grey levels, that deserves a search
-_RESERVE = 1.2  # the factor by which each spent search raises that, to keep some for strong motion
+_RESERVE = 1.15  # the factor by which each spent search raises that, to keep some for strong motion
 _BUSY = 3  # grey levels of change in a cell that count as a person's motion
 _MOTION_MEMORY = 0.15  # seconds
-_RECOVERY = 0.6  # seconds in which a searched place regains its full priority
-_ARM, _ARM_WEIGHT = 3.0, 0.5  # motion in a square of this many crop sides may be the hand's arm
+_RECOVERY = 0.5  # seconds in which a searched place regains its full priority
+_OWN, _ARM = 1.1, 1.5  # sides, in a hand's crops, of the squares over it and over its forearm
+_ARM_WEIGHT = 0.2  # the share of the motion there that may be another hand's
 _SIZE_MEMORY = 10.0  # seconds for which the next hand is expected to have the last ones' size
 _FITTED_TURNS = 20  # how much oftener than each other size the fitted one is used
 _LOST_PAUSE = 0.06  # seconds between searches for the hands that were just lost
-_IDLE = 2.5  # seconds between searches while nothing moves
+_IDLE_WATCH, _IDLE_SWEEP = 0.09, 5.0  # seconds between looks, and searches, while nothing moves
 
 
 class Window(NamedTuple):
@@ -63,7 +64,7 @@ class PalmSearch:
         self._used_at, self._uses = np.full(len(self._sides), -np.inf), [0] * len(self._sides)
         self._thumbnail: Array | None = None
         self._time = self._hands_at = self._swept_at = self._sought_at = -math.inf
-        self._allowance = _BURST
+        self._allowance, self._is_idle = _BURST, False
         whole = self._placed(longest, 0.0, 0.0)
         wide = whole._replace(side=_WIDE * longest, mirrored=True)
         self._sweep = [whole, wide, *self._tiles(_TILE * longest)]
@@ -73,18 +74,21 @@ class PalmSearch:
         self, time: float, pixels: Array, hands: Sequence[Crop], lost: Sequence[Crop]
     ) -> Window | None:
         """What to search in this frame, given the hands that are followed and those just lost."""
+        if self._is_idle and not hands and time - self._time < _IDLE_WATCH:
+            return None
         if hands:
             usual = sorted(hand.side for hand in hands)[len(hands) // 2]
             self._sides[0], self._hands_at = self._bounded(_FITTED * usual), time
         if self._allowance < _BURST:
             earned = min(self._rate(hands) * (time - self._time), _MOST_A_FRAME)
             self._allowance = min(self._allowance + earned, _BURST)
-        self._watch(time, pixels)
+        self._watch(time, pixels, hands)
         if self._allowance < 0:
             return None
-        window = self._around_lost(lost) or self._most_changed(hands) or self._next_of_sweep()
+        window = self._around_lost(lost) or self._most_changed() or self._next_of_sweep()
         if window:
             self.spend(_QUICK_COST if window.quick else 1.0)
+        self._is_idle = window is None and self._allowance == _BURST and self._motion.max() < 1
         return window
 
     def spend(self, searches: float) -> None:
@@ -92,21 +96,30 @@ class PalmSearch:
         self._allowance -= searches
 
     def _rate(self, hands: Sequence[Crop]) -> float:
+        """Searches a second, going by a rough count of the people in view."""
         if not hands:
             return _RATE_ALONE
-        busy = self._motion > _BUSY
+        busy = (self._motion > _BUSY).view(np.uint8)
         for hand in hands:
-            busy[self._cells_of(hand, _ARM)] = True
-        windows = np.count_nonzero(busy) * (self._cell / self._sides[0]) ** 2
-        return _RATE_FIRST + _RATE_MORE * max(windows / _PERSON - 1, 0.0)
+            busy[self._cells_of(hand, 0.5)] = 1
+        cells = math.ceil(self._sides[0] / self._cell)
+        windows = np.count_nonzero(cv2.dilate(busy, np.ones((cells, cells), np.uint8))) / cells**2
+        people = max(windows / _PERSON, len(hands) / 2, 1.0)
+        return _RATE_FIRST + _RATE_MORE * (people - 1)
 
-    def _watch(self, time: float, pixels: Array) -> None:
+    def _watch(self, time: float, pixels: Array, hands: Sequence[Crop]) -> None:
+        """Update the map of recent motion that the followed hands do not explain."""
         columns, rows = self._grid
         thumbnail = cv2.resize(pixels, (_CELL * columns, _CELL * rows))
         if self._thumbnail is not None:
             change = cv2.cvtColor(cv2.absdiff(thumbnail, self._thumbnail), cv2.COLOR_BGR2GRAY)
             change = cv2.threshold(change, _NOISE, 0, cv2.THRESH_TOZERO)[1]
             motion = cv2.resize(change, (columns, rows), interpolation=cv2.INTER_AREA)
+            motion = motion.astype(np.float32)
+            for hand in hands:
+                x, y = hand.to_image(np.array([0.5, 1.5]), 1)  # one side below the crop's centre
+                motion[self._cells_of(Crop(x, y, hand.side), _ARM)] *= _ARM_WEIGHT
+                motion[self._cells_of(hand, _OWN)] = 0
             self._motion *= math.exp((self._time - time) / _MOTION_MEMORY)
             np.maximum(self._motion, motion, out=self._motion)
         self._thumbnail, self._time = thumbnail, time
@@ -120,15 +133,11 @@ class PalmSearch:
         crop = self._placed(self._bounded(_FITTED * hand.side), hand.x, hand.y)
         return Window(crop._replace(mirrored=rounds % 2 == 1), quick=True)
 
-    def _most_changed(self, hands: Sequence[Crop]) -> Window | None:
+    def _most_changed(self) -> Window | None:
         worth = _WORTH * _RESERVE ** (_BURST - self._allowance)
         if self._motion.max() < worth**2:
             return None
-        motion = self._motion.copy()
-        for hand in hands:
-            motion[self._cells_of(hand, _ARM)] *= _ARM_WEIGHT
-            motion[self._cells_of(hand, 0.8)] = 0
-        weight = np.sqrt(np.abs(cv2.blur(motion, (3, 3))))
+        weight = np.sqrt(np.abs(cv2.blur(self._motion, (3, 3))))
         priority = weight * np.minimum((self._time - self._searched_at) / _RECOVERY, 1)
         waited = self._time - self._used_at  # the sizes take turns
         waited[0] = _FITTED_TURNS * waited[0] if self._time - self._hands_at < _SIZE_MEMORY else -1
@@ -148,7 +157,7 @@ class PalmSearch:
     def _next_of_sweep(self) -> Window | None:
         """A hand that is already there need never move. The first round has no pauses."""
         rounds, index = divmod(self._swept, len(self._sweep))
-        if self._allowance < _BURST - 2 or (rounds and self._time - self._swept_at < _IDLE):
+        if self._allowance < _BURST - 2 or (rounds and self._time - self._swept_at < _IDLE_SWEEP):
             return None
         self._swept, self._swept_at = self._swept + 1, self._time
         crop = self._sweep[index]
