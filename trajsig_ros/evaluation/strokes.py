@@ -140,7 +140,7 @@ def _details(
         for number, p in enumerate(worst, start=1)
     ]
     text = (
-        "The most confident mistake for each pair of classes, beside the nearest template of the "
+        "The most confident mistake for each pair of classes, beside the nearest example of the "
         "wrong class and of its own. Strokes start at the dot, and are drawn at one size."
     )
     figure = partial(_mistakes_figure, worst, examples, plan, settings, recordings[0].from_sensor)
@@ -168,7 +168,7 @@ def _mistakes_figure(
         cells = {
             f"{number}. {'drawn as' if p.taught else 'untaught'}\n{plain(p.truth, 20)}": stroke
         }
-        for caption, label in (("taken for", p.first), ("own template", p.truth)):
+        for caption, label in (("taken for", p.first), ("own example", p.truth)):
             if templates := [example.stroke for example in taught if example.label == label]:
                 template = templates[nearest(stroke, templates, settings)]
                 cells[f"{caption}\n{plain(str(label), 20)}"] = template
