@@ -1,10 +1,12 @@
 import re
 import shlex
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
 from trajsig_ros.cli.main import COMMANDS, main, parser_for
+from trajsig_ros.cli.options import chosen_settings
 
 
 @pytest.fixture
@@ -16,6 +18,11 @@ def said(capsys):
         return "".join(capsys.readouterr())
 
     return call
+
+
+def parsed(line):
+    words = shlex.split(line, comments=True)[1:]
+    return parser_for(words).parse_args(words)
 
 
 def options_in(text):
@@ -36,8 +43,7 @@ def test_help_has_an_example_and_a_handful_of_options(said, name):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_examples_parse(name):
     for example in COMMANDS[name].examples:
-        words = shlex.split(example)[1:]
-        assert parser_for(words).parse_args(words).run.__module__ == f"trajsig_ros.cli.{name}"
+        assert parsed(example).run.__module__ == f"trajsig_ros.cli.{name}"
 
 
 def test_the_library_comes_first_and_the_papers_settings_are_under_a_heading(said):
@@ -66,3 +72,24 @@ def test_no_words_list_the_commands(said):
 
 def test_version(said):
     assert said("--version") == f"trajsig {version('trajsig_ros')}\n"
+
+
+def test_a_switch_leaves_the_file_after_it_alone():
+    assert parsed("trajsig replay --mirrored take.mp4").bag == Path("take.mp4")
+    assert chosen_settings(parsed("trajsig replay --mirrored take.mp4")).axes.mirrored
+    assert not chosen_settings(parsed("trajsig replay --mirrored false take.mp4")).axes.mirrored
+
+
+@pytest.mark.parametrize("line", ["classify a.csv --max-age 1", "track a.mp4 --smoother none"])
+def test_an_option_that_would_do_nothing_is_refused(said, line):
+    assert "unrecognized arguments" in said(*line.split(), status=2)
+
+
+def test_the_manuals_commands_parse():
+    root = Path(__file__).parents[2]
+    text = "".join(p.read_text("utf-8") for p in [root / "README.md", *root.glob("docs/*.md")])
+    blocks = "".join(re.findall(r"^```(?:sh|console)\n(.*?)^```", text, re.M | re.S))
+    lines = re.findall(r"^(?:\$ )?(trajsig \w[^|>&\n]*)", blocks.replace("\\\n", ""), re.M)
+    assert len(lines) > 20
+    for line in lines:
+        assert "--help" in line or parsed(line).run

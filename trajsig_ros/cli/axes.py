@@ -10,7 +10,7 @@ from trajsig_ros.cli.options import add_settings, chosen_settings, tell
 from trajsig_ros.cli.ros import require_ros
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.buffer import AxesSettings, ChannelSettings
-from trajsig_ros.settings.topics import NAMESPACE
+from trajsig_ros.settings.topics import NAMESPACE, PointSettings
 from trajsig_ros.settings.tracking import TrackingSettings
 
 if TYPE_CHECKING:
@@ -22,10 +22,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "recording",
         nargs="?",
         type=Path,
+        metavar="RECORDING",
         help="a bag or video of the moves, with a rest after each; default: the running nodes",
     )
     parser.add_argument("--namespace", default=NAMESPACE, help=f"of the nodes; default {NAMESPACE}")
-    add_settings(parser, TrackingSettings, ChannelSettings)
+    weights = ["orientation_weight", "force_weight", "torque_weight"]
+    add_settings(parser, TrackingSettings, PointSettings, ChannelSettings, without=weights)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help=files.FILES_HELP)
     files.add_library(parser)
     parser.add_argument("--json", action="store_true", help="print one object a stroke")
-    files.add_reading(parser, *DECISION)
+    files.add_reading(parser, *DECISION, without=["max_age"])
 
 
 def run(args: argparse.Namespace) -> int:

@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--out", "--output", type=Path, metavar="FOLDER", help="default: evaluation-DATASET"
     )
     parser.add_argument("--json", action="store_true", help="print one object a method")
-    files.add_reading(parser, EvaluationSettings, *DECISION)
+    files.add_reading(parser, EvaluationSettings, *DECISION, without=["max_age"])
 
 
 def run(args: argparse.Namespace) -> int:

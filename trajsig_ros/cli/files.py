@@ -32,7 +32,9 @@ def add_library(parser: argparse.ArgumentParser, purpose: str = "default: your o
     )
 
 
-def add_reading(parser: argparse.ArgumentParser, *more: type[Settings]) -> None:
+def add_reading(
+    parser: argparse.ArgumentParser, *more: type[Settings], without: Sequence[str] = ()
+) -> None:
     parser.add_argument(
         "--axes",
         choices=("optical", "z-up", "y-up", "source"),
@@ -41,7 +43,7 @@ def add_reading(parser: argparse.ArgumentParser, *more: type[Settings]) -> None:
     parser.add_argument(
         "--topic", action="append", default=[], help="a topic to read from bags; may be repeated"
     )
-    add_settings(parser, *more, *READING)
+    add_settings(parser, *more, *READING, without=without)
 
 
 def reader_for(args: argparse.Namespace, settings: Config, uncut: bool = False) -> "Reader":

@@ -25,7 +25,12 @@ class Command(NamedTuple):
 COMMANDS = {
     "demo": Command(
         "drive a simulated base by rendered gestures, to see that the install works",
-        ["trajsig demo"],
+        ["trajsig demo", "trajsig demo swipe_left wave --source stereo"],
+    ),
+    "doctor": Command(
+        "check a camera's topics or a recording, and say what to run",
+        ["trajsig doctor --marker green", "trajsig doctor take.mcap"],
+        "--marker --library --topic",
     ),
     "run": Command(
         "recognise gestures live, and act on them",
@@ -36,43 +41,45 @@ COMMANDS = {
         ],
         "--library --marker --video --config --position-topic --actions --web --wake-gesture",
     ),
+    "axes": Command(
+        "find which way is left, from three moves of your hand",
+        ["trajsig axes", "trajsig axes moves.mp4 --marker green"],
+        "--namespace --marker",
+    ),
     "watch": Command("show a run's state, gestures and refusals", ["trajsig watch"]),
-    "mute": Command("let only a stop fire, or undo that", ["trajsig mute", "trajsig mute --off"]),
+    "mute": Command(
+        "let no gesture fire but a stop, or undo that", ["trajsig mute", "trajsig mute --off"]
+    ),
     "labels": Command(
         "show or set which gestures may fire now",
         ["trajsig labels swipe_left swipe_right", "trajsig labels --all"],
-    ),
-    "correct": Command(
-        "say what the last result should have been, so that the library learns",
-        ["trajsig correct swipe_left", "trajsig correct --none", "trajsig correct --undo"],
-    ),
-    "record": Command("save a run, to replay it", ["trajsig record take.mcap"]),
-    "doctor": Command(
-        "check the live topics or a bag, and say what to run",
-        ["trajsig doctor --marker green", "trajsig doctor take.mcap"],
-        "--marker --library --topic",
     ),
     "teach": Command(
         "add examples of a gesture to a library",
         ["trajsig teach come_here --live", "trajsig teach circle a.csv b.csv take.mcap"],
         "--live --count --library --negative --labelled --marker",
     ),
+    "correct": Command(
+        "say what the last result should have been, so that the library learns",
+        ["trajsig correct swipe_left", "trajsig correct --none", "trajsig correct --undo"],
+    ),
     "library": Command(
         "list, check, rename, remove, export and draw taught gestures",
         ["trajsig library list", "trajsig library draw --library starter"],
     ),
+    "record": Command("save a run, to replay it", ["trajsig record take.mcap"]),
     "replay": Command(
         "recognise the gestures in a recording, or publish its sensor topics",
         ["trajsig replay take.mcap --library starter", "trajsig replay take.mcap --publish"],
         "--library --marker --topic --rejected --json --publish",
     ),
     "classify": Command(
-        "name the strokes in files",
+        "name the gestures in files",
         ["trajsig classify stroke.csv --library starter"],
         "--library --json --marker --columns --axes",
     ),
     "track": Command(
-        "write the marker's path in bags or videos to CSV",
+        "write the path of a marker or hand in recordings to CSV",
         [
             "trajsig track take.mp4 --marker green -o take.csv",
             "trajsig track take.mp4 --overlay seen.mp4",
@@ -89,11 +96,6 @@ COMMANDS = {
         "draw a stroke, its descriptors and its nearest example",
         ["trajsig plot stroke.csv --library starter -o stroke.png"],
         "--output --library --stroke --marker",
-    ),
-    "axes": Command(
-        "find which way is left, from three moves of your hand",
-        ["trajsig axes", "trajsig axes moves.mp4 --marker green"],
-        "--namespace --marker",
     ),
     "prepare": Command("compile the kernels now, so that no start is slow", ["trajsig prepare"]),
 }

@@ -2,6 +2,7 @@
 
 import argparse
 import difflib
+import itertools
 import re
 import sys
 import textwrap
@@ -71,12 +72,20 @@ class Parser(argparse.ArgumentParser):
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         """Refuse unknown words here, since argparse would answer with the top parser's usage."""
-        found, unknown = super().parse_known_args(args, namespace)
+        found, unknown = super().parse_known_args(self._with_switches_set(args), namespace)
         if unknown:
             near = difflib.get_close_matches(unknown[0].split("=")[0], self.options(), n=1)
             hint = f"; did you mean {near[0]}?" if near else ""
             self.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
         return found, unknown
+
+    def _with_switches_set(self, words: Sequence[str]) -> list[str]:
+        """A switch may be followed by true or false, but must not take a file's name for one."""
+        switches = {name for name, action in self.options().items() if action.const == "true"}
+        return [
+            f"{word}=true" if word in switches and after.lower() not in ("true", "false") else word
+            for word, after in itertools.pairwise([*words, ""])
+        ]
 
     def _help(self, sections: Sequence[tuple[str | None, Sequence[argparse.Action]]]) -> str:
         formatter = self._get_formatter()

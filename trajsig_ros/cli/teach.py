@@ -23,7 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     # With nargs "?" and "*", argparse would not allow an option between the two.
     label.required = paths.required = False
-    files.add_library(parser, "made if needed; default: your own")
+    parser.add_argument(
+        "--library", metavar="PATH", help="the file to add to, made if needed; default: your own"
+    )
     parser.add_argument(
         "--negative", action="store_true", help="give no LABEL: these strokes must not fire"
     )

@@ -41,5 +41,5 @@ class PointTopicSettings(Settings):
 
 @dataclass(frozen=True)
 class LibrarySettings(Settings):
-    library: str = setting("", "A gesture library file, or starter; empty means the user's own.")
+    library: str = setting("", "A library file, starter, digits or signs; empty means your own.")
     read_only: bool = setting(False, "Turn the teach, correct and forget services off.")
