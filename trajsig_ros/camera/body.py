@@ -9,7 +9,6 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from trajsig_ros.camera.ellipse import axes_of
@@ -19,7 +18,7 @@ from trajsig_ros.trajectory.arrays import Array, kernel
 _SAMPLES = 160  # across the small image
 _BLOCK = 4  # samples a side
 _STRIDE = 5.0  # samples that a track must move, for the slow and the fast shifts to differ
-_PERIODS = (0.06, 0.5)  # seconds; the least and the most between two images that are compared
+_PERIODS = (0.09, 0.5)  # seconds; the least and the most between two images that are compared
 # Shares of the track's displacement. A marker at arm's length is nearer than the torso, which then
 # shifts by about three quarters as much at 1.5 m. Leaning into a gesture shifts it by under a half.
 _SLOW, _FAST = 0.5, (0.7, 1.15)
@@ -90,7 +89,7 @@ def _wide_rows(fast: Array, slow: Array, width: float) -> int:
     return count
 
 
-def torso_moved(now: Array, then: Array, dx: float, dy: float, torso: float) -> bool:
+def _torso_moved(now: Array, then: Array, dx: float, dy: float, torso: float) -> bool:
     """Whether something `torso` wide and tall moved by about (dx, dy). All are in samples."""
     fast = _least_errors(now, then, dx, dy, *_FAST)
     slow = _least_errors(now, then, dx, dy, 0.0, _SLOW)
@@ -121,13 +120,25 @@ class BodyMotionDetector:
             self._keyframes[one.track] = _Keyframe(frame.time, small, x, y)
             radii = _TORSO_HANDS if np.ndim(one.position) > 1 else _TORSO_MARKERS
             torso = max(_TORSO_WIDTHS * _SAMPLES, radii * axes_of(one.outline)[1] / scale)
-            if key and moved and torso_moved(small, key.image, dx, dy, torso):
+            if key and moved and _torso_moved(small, key.image, dx, dy, torso):
                 shifts.append(BodyShift(one.track, key.time, scale * math.hypot(dx, dy)))
         return shifts
 
 
+@kernel
 def _shrunk(pixels: Array) -> Array:
-    """The green channel, which is second in every colour order."""
-    height = max(round(_SAMPLES * pixels.shape[0] / pixels.shape[1]), 1)
-    small = cv2.extractChannel(cv2.resize(pixels, (_SAMPLES, height)), 1)
-    return cv2.blur(small, (2, 2)).astype(np.float32)
+    """The green channel, which is second in every colour order, blurred across against aliasing.
+
+    Reading memory is what costs, so the rows between samples are not read.
+    """
+    scale = pixels.shape[1] / _SAMPLES
+    small = np.empty((int(pixels.shape[0] / scale), _SAMPLES), np.float32)
+    columns = np.minimum(np.arange(2 * _SAMPLES + 1) * scale / 2, pixels.shape[1] - 1).astype(
+        np.uint32
+    )
+    for y in range(small.shape[0]):
+        row = pixels[int((y + 0.5) * scale)]
+        for x in range(_SAMPLES):
+            left, middle, right = columns[2 * x], columns[2 * x + 1], columns[2 * x + 2]
+            small[y, x] = (np.float32(row[left, 1]) + row[middle, 1] + row[right, 1]) / 3
+    return small

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from trajsig_ros.camera.body import BodyMotionDetector, torso_moved
+from trajsig_ros.camera.body import BodyMotionDetector
 from trajsig_ros.camera.calibration import Calibration, Camera, check_aligned
 from trajsig_ros.camera.drawing import annotated
-from trajsig_ros.camera.ellipse import Ellipse, region_of
+from trajsig_ros.camera.ellipse import Ellipse, disc, region_of
 from trajsig_ros.camera.images import (
     Decoder,
     DepthMap,
@@ -68,11 +68,12 @@ class CameraSensor:
 
     def prepare(self) -> None:
         """Compile every kernel now, so that the first frames are not late."""
-        frames, camera = _warm_up_frames(self._kind), CameraMotionDetector()
+        frames = _warm_up_frames(self._kind)
+        camera, body = CameraMotionDetector(), BodyMotionDetector()
         for frame in frames:
             camera.flow_to(frame.picture.pixels)
             camera.remember(frame.picture.pixels, frame.time, [])
-        torso_moved(blank := np.zeros((16, 16), np.float32), blank, 5.0, 0.0, 8.0)
+            body.update(frame, [Detection(1, disc(120 * frame.time, 48, 8), None)])
         self.tracker.prepare(frames)
 
     def camera_info(self, index: int, message: Any) -> None:

@@ -70,12 +70,12 @@ def track_table(readings: Iterable[Reading]) -> tuple[list[str], list[list[objec
     suffixes = range(joints[0]) if joints else ("", "2")[:markers]
     header = ["t", *(f"{axis}{suffix}" for suffix in suffixes for axis in "xyz"[:dimension])]
     # A table that names no frame is read as optical.
-    named = bool(first.frame) and not first.optical and not is_optical(first.frame)
+    named = not (first.optical or dimension == 2 or is_optical(first.frame))
     rows = []
     for frame in frames:
         seen = {one.marker: np.asarray(one.position).ravel().tolist() for one in frame}
         values = (x for marker in range(markers) for x in seen.get(marker, [None] * dimension))
-        rows.append([frame[0].stamp / SECOND, *values, *[frame[0].frame] * named])
+        rows.append([frame[0].stamp / SECOND, *values, *[frame[0].frame or "unnamed"] * named])
     return header + ["frame_id"] * named, rows
 
 

@@ -58,12 +58,14 @@ class TrackSet:
             foreground = self._scan(search)
             self._confirm()
         self._prune()
-        recent = [one.blob for one in self._tracks if time - one.time < JUST_LOST]
-        background.learn(pixels, time, recent, foreground)
+        background.learn(pixels, time, [one.blob for one in self._recent()], foreground)
         return self._seen()
 
     def _seen(self) -> list[MarkerTrack]:
         return [track for track in self._tracks if track.time == self._time]
+
+    def _recent(self) -> list[MarkerTrack]:
+        return [track for track in self._tracks if self._time - track.time < JUST_LOST]
 
     def _follow(self, tracks: list[MarkerTrack], search: Search, frame: Frame) -> None:
         places = [track.predicted(frame.time) for track in tracks]
@@ -136,8 +138,8 @@ class TrackSet:
                 gap = time - track.time
                 track.extend(new.blob, new.merit, time)
                 track.velocity = track.velocity if gap < _SCAN_PERIOD else new.velocity
-            elif len(seen := self._seen()) < MOST_TRACKS and rules.confirms(
-                new, seen, self._tentative
+            elif len(self._seen()) < MOST_TRACKS and rules.confirms(
+                new, self._recent(), self._tentative
             ):
                 self._admit(new)
             else:

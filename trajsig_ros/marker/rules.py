@@ -40,16 +40,19 @@ class TrackRules:
         return self.reference is not None and self.reference.best_merit < _AS_GOOD * track.merit
 
     def confirms(
-        self, track: MarkerTrack, seen: Sequence[MarkerTrack], tentative: Sequence[MarkerTrack]
+        self, track: MarkerTrack, recent: Sequence[MarkerTrack], tentative: Sequence[MarkerTrack]
     ) -> bool:
         merit, reference = track.merit, self.reference
-        if merit < _SURE and any(one.blob.touches(track.blob) for one in seen):
-            return False  # it is a part of that marker, such as its shaded side
+        for one in recent:
+            inside = max(one.miss(track.blob, track.time), track.radius) < 1.2 * one.radius
+            beside = one.time == track.time and one.blob.touches(track.blob)
+            if inside or (beside and merit < _SURE):
+                return False  # it is a part of that marker, such as a patch or its shaded side
         moves = track.has_moved and (track.sightings >= _PROVEN or merit > GOOD)
         if reference is None:
-            rival = max((t.merit for t in (*tentative, *seen) if t is not track), default=0.0)
+            rival = max((t.merit for t in (*tentative, *recent) if t is not track), default=0.0)
             least = _FAIR if merit > rival else max(GOOD, _AS_GOOD * rival)
-            sized = self.first_frame or track.radius > _SMALL * track.width
+            sized = track.radius > _SMALL * track.width or (self.first_frame and merit > _SURE)
             return merit > _POOR if moves else merit > least and sized
         if merit > GOOD and self.outclasses(track):
             return True
@@ -58,13 +61,17 @@ class TrackRules:
         alike = reference.resemblance(track.blob) > SAME
         if not (self.steady or (alike and moves)):
             return merit > _SURE and (alike or moves)
-        return merit > min(GOOD, self.bar) if moves else alike and merit > self.bar
+        if moves:
+            return merit > min(GOOD if recent else _FAIR, self.bar)
+        return alike and merit > self.bar
 
     def is_back(self, lost: MarkerTrack, new: MarkerTrack) -> bool:
         blob, gap = new.blob, new.time - lost.time
         near = 2 * lost.radius + gap * math.hypot(*lost.velocity) / 2
         if gap < JUST_LOST and lost.miss(blob, new.time) < near:
-            return SHRUNK < blob.radius / lost.radius < GROWN  # it may be blurred or half hidden
+            # The blob may be half hidden, or the track may have been on one patch of the marker.
+            most = 1.5 * GROWN if new.merit > _POOR else GROWN
+            return SHRUNK < blob.radius / lost.radius < most
         known = [lost] if self.steady and new.has_moved else [lost, self.reference or lost]
         if min(one.resemblance(blob) for one in known) < SAME or not lost.reaches(blob, new.time):
             return False

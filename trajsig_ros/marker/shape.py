@@ -137,8 +137,9 @@ def arc_share(weights: Array, ellipse: Ellipse) -> float:
 
 def convex_hull(weights: Array, window: Ellipse) -> Array:
     """The convex hull of the piece that fills most of the window, across seams and print."""
-    mask = cv2.morphologyEx(weights.astype(np.uint8), cv2.MORPH_CLOSE, None)
-    if axes_of(window)[1] > _THIN:
+    thick = axes_of(window)[1] > _THIN
+    mask = cv2.morphologyEx(weights.astype(np.uint8), cv2.MORPH_CLOSE, None, iterations=1 + thick)
+    if thick:
         mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, None)  # specks and thin bridges
     pieces = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     reach, hull = axes_of(window)[0], np.zeros_like(weights)
