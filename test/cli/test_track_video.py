@@ -4,12 +4,13 @@ import io
 import cv2
 import numpy as np
 import pytest
-from filming import BLUE, HEIGHT, WIDTH, texture, with_disc
+from filming import BLUE, HEIGHT, WIDTH, texture, wall, with_disc, with_person
 from PIL import Image
 
 from trajsig_ros.cli.main import main
 from trajsig_ros.datasets.observations import observations_in
 from trajsig_ros.datasets.tracks import track_table
+from trajsig_ros.replay import replay
 from trajsig_ros.sources.observation import PointObservation
 from trajsig_ros.tables.spreadsheets import write_csv
 
@@ -91,3 +92,33 @@ def test_the_table_is_read_back_with_its_joints_and_its_axes(tmp_path, shape, fr
     assert {(one.optical, one.frame) for one in read} == {
         (frame == "video", "map" * (frame == "map"))
     }
+
+
+STROKE = np.r_[[0.0] * 20, (1 - np.cos(np.linspace(0, np.pi, 16))) / 2, [1.0] * 24]
+
+
+def gestures(path, images):
+    return [
+        one.label or one.reason.partition(":")[0]
+        for one in replay(filmed(path, images), "starter", rejected=True)
+    ]
+
+
+@pytest.mark.parametrize("room", [wall(), ROOM], ids=["blank wall", "room"])
+def test_a_swipe_fires_and_a_step_aside_does_not(tmp_path, room):
+    def person(step):
+        return [with_person(room, 100 + step * s, (125 + 110 * s, 120), True) for s in STROKE]
+
+    assert gestures(tmp_path / "swipe.avi", person(20)) == ["swipe_left"]
+    assert gestures(tmp_path / "step.avi", person(110)) == ["body_moved"]
+
+
+def test_a_swipe_fires_while_a_second_marker_fidgets(tmp_path):
+    images = [
+        with_disc(
+            with_disc(ROOM, (260 + 5 * np.sin(n / 2), 60 + 4 * np.cos(n / 3))), (90 + 110 * s, 150)
+        )
+        for n, s in enumerate(STROKE)
+    ]
+    fired = replay(filmed(tmp_path / "a.avi", images), "starter")
+    assert [one.label for one in fired] == ["swipe_left"]

@@ -76,7 +76,7 @@ def test_a_marker_that_leaves_the_image_is_found_within_three_frames_of_its_retu
 
 @pytest.mark.parametrize("name", LOOK_ALIKES)
 @pytest.mark.parametrize("step", [0.03, 0.15, 0.5])
-def test_the_lock_goes_to_the_moving_marker_and_a_known_look_alike_is_lost(name, step):
+def test_the_moving_marker_is_the_primary_and_a_known_look_alike_never_is(name, step):
     film, room, path = Film(), LOOK_ALIKES[name](texture()), orbit(44, step)
     for _ in range(5):
         film.position(with_disc(room, path[0]))
@@ -87,7 +87,7 @@ def test_the_lock_goes_to_the_moving_marker_and_a_known_look_alike_is_lost(name,
 
 
 @pytest.mark.parametrize("name", LOOK_ALIKES)
-def test_a_marker_that_comes_late_takes_the_lock_from_a_look_alike(name):
+def test_a_marker_that_comes_late_takes_over_from_a_look_alike(name):
     film, room = Film(), LOOK_ALIKES[name](wall())
     for _ in range(5):
         film.position(room)
@@ -96,7 +96,7 @@ def test_a_marker_that_comes_late_takes_the_lock_from_a_look_alike(name):
 
 @pytest.mark.parametrize("name", ["larger box", "larger disc"])
 @pytest.mark.parametrize("speed", [2, 7])
-def test_crossing_a_larger_object_of_the_same_colour_does_not_capture_the_lock(name, speed):
+def test_crossing_a_larger_object_of_the_same_colour_does_not_capture_the_track(name, speed):
     film, room = Film(), LOOK_ALIKES[name](wall())
     for y in range(15, 230, speed):
         error = film.error(with_disc(room, (50, y)), (50, y))
@@ -156,7 +156,7 @@ def test_a_ball_with_white_patches_is_one_marker():
         assert film.error(image, place) < 4
 
 
-def test_the_lock_stays_on_the_marker_while_the_camera_pans_over_a_look_alike():
+def test_the_track_stays_on_the_marker_while_the_camera_pans_over_a_look_alike():
     film, world = Film(), with_disc(texture(640), (170, 40), 25)
     errors = []
     for frame, place in enumerate(orbit(40, centre=(200, 150))):

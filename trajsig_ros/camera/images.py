@@ -22,26 +22,26 @@ _BAYER = {
 }
 
 
-class _Layout(NamedTuple):
+class _Packing(NamedTuple):
     kind: str
     channels: int
     to_bgr: int | None = None
 
 
 _COLOUR = {
-    **{f"{order}{8 * size}": _Layout(f"u{size}", len(order))
+    **{f"{order}{8 * size}": _Packing(f"u{size}", len(order))
        for order in ("bgr", "rgb", "bgra", "rgba") for size in (1, 2)},
-    **{f"bayer_{order}{8 * size}": _Layout(f"u{size}", 1, code)
+    **{f"bayer_{order}{8 * size}": _Packing(f"u{size}", 1, code)
        for order, code in _BAYER.items() for size in (1, 2)},
-    **dict.fromkeys(("uyvy", "yuv422"), _Layout("u1", 2, cv2.COLOR_YUV2BGR_UYVY)),
-    **dict.fromkeys(("yuyv", "yuv422_yuy2"), _Layout("u1", 2, cv2.COLOR_YUV2BGR_YUY2)),
-    "8UC3": _Layout("u1", 3),
-    "8UC4": _Layout("u1", 4),
+    **dict.fromkeys(("uyvy", "yuv422"), _Packing("u1", 2, cv2.COLOR_YUV2BGR_UYVY)),
+    **dict.fromkeys(("yuyv", "yuv422_yuy2"), _Packing("u1", 2, cv2.COLOR_YUV2BGR_YUY2)),
+    "8UC3": _Packing("u1", 3),
+    "8UC4": _Packing("u1", 4),
 }  # fmt: skip
 _PLANAR = {"nv12": cv2.COLOR_YUV2BGR_NV12, "nv21": cv2.COLOR_YUV2BGR_NV21}
-_DEPTH = {"16UC1": _Layout("u2", 1), "mono16": _Layout("u2", 1), "32FC1": _Layout("f4", 1)}
+_DEPTH = {"16UC1": _Packing("u2", 1), "mono16": _Packing("u2", 1), "32FC1": _Packing("f4", 1)}
 _GREY = {
-    name: _Layout(kind, 1, cv2.COLOR_GRAY2BGR)
+    name: _Packing(kind, 1, cv2.COLOR_GRAY2BGR)
     for name, kind in (("mono8", "u1"), ("mono16", "u2"), ("8UC1", "u1"))
 }
 _NO_COLOUR = "has no colour to track: choose the camera's colour topic"
@@ -80,7 +80,7 @@ class DepthMap(NamedTuple):
 
 
 def picture_of(pixels: Array, red_first: bool = False) -> Picture:
-    # Numba compiles anew for each layout and for writable arrays, so all are made alike.
+    # Numba compiles anew for each memory layout and for writable arrays, so all are made alike.
     view = np.ascontiguousarray(pixels).view()
     view.flags.writeable = False
     return Picture(view, red_first)
@@ -98,12 +98,12 @@ def picture_from(message: Any, decode: Decoder | None = None, grey: bool = False
         return picture_of(_planar_colour(message))
     if encoding in _GREY and not grey:
         raise InputError(f"a {encoding} image {_NO_COLOUR}")
-    if not (layout := _COLOUR.get(encoding) or _GREY.get(encoding)):
+    if not (packing := _COLOUR.get(encoding) or _GREY.get(encoding)):
         raise InputError(
             f"cannot track in {encoding!r} images: use rgb8, bgr8, YUV 4:2:2, nv12, nv21 or Bayer"
         )
-    pixels = _unpacked(message, layout, decode)
-    return picture_of(_eight_bit_colour(pixels, layout, encoding), encoding.startswith("rgb"))
+    pixels = _unpacked(message, packing, decode)
+    return picture_of(_eight_bit_colour(pixels, packing, encoding), encoding.startswith("rgb"))
 
 
 def depth_from(message: Any, decode: Decoder | None = None) -> DepthMap:
@@ -130,21 +130,21 @@ def depth_from(message: Any, decode: Decoder | None = None) -> DepthMap:
     return DepthMap(values, 1.0)
 
 
-def _unpacked(message: Any, layout: _Layout, decode: Decoder | None) -> Array:
+def _unpacked(message: Any, packing: _Packing, decode: Decoder | None) -> Array:
     """(height, width, channels) in this machine's byte order."""
     height, width, step = message.height, message.width, message.step
-    kind = np.dtype((">" if message.is_bigendian else "<") + layout.kind)
-    pixel = kind.itemsize * layout.channels
+    kind = np.dtype((">" if message.is_bigendian else "<") + packing.kind)
+    pixel = kind.itemsize * packing.channels
     _check_size(height, width)
     if step < width * pixel or len(message.data) < step * height:
         raise InputError(
             f"the frame is too short: {width}x{height} {message.encoding} with step {step} needs "
             f"{max(step, width * pixel) * height} bytes, and it has {len(message.data)}"
         )
-    shape = (height, width, layout.channels)
+    shape = (height, width, packing.channels)
     # cv_bridge knows some encodings only in newer releases; all know those that need no conversion.
     # It also shears some padded rows, and cannot swap bytes under NumPy 2.
-    if decode and layout.to_bgr is None and step == width * pixel and kind.isnative:
+    if decode and packing.to_bgr is None and step == width * pixel and kind.isnative:
         return decode(message).reshape(shape)
     values: Array = np.ndarray(shape, kind, message.data, strides=(step, pixel, kind.itemsize))
     return values if kind.isnative else values.astype(kind.newbyteorder())
@@ -155,16 +155,16 @@ def _check_size(height: int, width: int) -> None:
         raise InputError(f"an image must be from 16x16 to 8192x8192, not {width}x{height}")
 
 
-def _eight_bit_colour(pixels: Array, layout: _Layout, encoding: str) -> Array:
+def _eight_bit_colour(pixels: Array, packing: _Packing, encoding: str) -> Array:
     if pixels.dtype != np.uint8:
         pixels = (pixels >> 8).astype(np.uint8)
-    if layout.to_bgr is None:
+    if packing.to_bgr is None:
         return pixels
-    if layout.channels == 2 and pixels.shape[1] % 2:
+    if packing.channels == 2 and pixels.shape[1] % 2:
         raise InputError(f"a {encoding} image must have an even width, not {pixels.shape[1]}")
-    if layout.channels == 2:
-        _check_byte_order(pixels, layout, encoding)
-    return cv2.cvtColor(pixels, layout.to_bgr)
+    if packing.channels == 2:
+        _check_byte_order(pixels, packing, encoding)
+    return cv2.cvtColor(pixels, packing.to_bgr)
 
 
 def _decoded(data: Any, format_: str) -> Array:
@@ -210,9 +210,9 @@ def _planar_colour(message: Any) -> Array:
     return cv2.cvtColor(planes, _PLANAR[message.encoding])
 
 
-def _check_byte_order(pixels: Array, layout: _Layout, encoding: str) -> None:
+def _check_byte_order(pixels: Array, packing: _Packing, encoding: str) -> None:
     """In the other 4:2:2 order, two neighbours' luma would be read as U and V."""
-    luma = int(layout.to_bgr == cv2.COLOR_YUV2BGR_UYVY)
+    luma = int(packing.to_bgr == cv2.COLOR_YUV2BGR_UYVY)
     rows = pixels[:: len(pixels) // 16]
     step = 2 * max(pixels.shape[1] // 32, 1)
     y, u, v = (

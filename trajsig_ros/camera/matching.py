@@ -12,6 +12,7 @@ from trajsig_ros.camera.stereo import StereoRig
 from trajsig_ros.camera.triples import Triple, colour_at, dot, likeness, minus, squared_gap
 from trajsig_ros.trajectory.arrays import Array, kernel
 
+# All chosen by trial on rendered balls over real backgrounds.
 _RAYS = 32
 _EDGE = 2.0  # pixels to either side of an edge that lens, demosaicing and JPEG mix
 _PROFILE = 9  # samples across an edge
@@ -21,7 +22,7 @@ _NOISE = 20.0  # squared levels
 _DOUBT = 0.3  # the share of the radius by which a first guess of the outline may be off
 _MATCHED, _STILL_MATCHED = 0.45, 0.7  # of a perfect match: anywhere, and near the last one
 _STRIDE = 8  # pixels of disparity that count as near
-_SUPPORT = 0.15
+_SUPPORT = 0.15  # the share of each side's edges that must agree
 _AGREEMENT = 0.35  # pixels by which an edge may differ from the others at half weight
 
 

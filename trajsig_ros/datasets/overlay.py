@@ -1,4 +1,4 @@
-"""A video of what the tracker saw, since a wrong lock can only be seen."""
+"""A video of what the tracker saw, since a wrong track can only be seen."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -7,16 +7,17 @@ import cv2
 import numpy as np
 
 from trajsig_ros.marker.colour import colour_from
+from trajsig_ros.settings.tracking import RGBD, STEREO
 from trajsig_ros.trajectory.arrays import Array
 
 _FOCAL = 525 / 640  # image widths, as a Kinect's
 _WALL = 3.0  # metres
 _NEAREST = 0.1  # metres
 _LAMP = np.array([-0.3, -0.4, 0.866])  # x right, y down, and towards the camera
-_AMBIENT = 0.55
+_AMBIENT = 0.55  # the share of the light that reaches a ball's far side too
 _DEPTH_NOISE = 0.0015  # metres at one metre; it grows with the square of the distance
 _NOISE_ROWS = 64  # each frame takes its noise from another place in one larger sheet
-_MOST_MOMENTS = 24
+_MOST_MOMENTS = 24  # instants of the exposure that are averaged into blur
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Scene:
 
     def __init__(
         self,
-        source: str = "rgbd",
+        source: str = RGBD.name,
         colours: Sequence[str] = ("yellow",),
         *,
         width: int = 640,
@@ -75,9 +76,9 @@ class Scene:
 
     def _fitted(self, background: Background) -> tuple[list[Array], Array]:
         views = [cv2.resize(background.colour, self.size, interpolation=cv2.INTER_AREA)]
-        if self.source == "stereo" and background.right is not None:
+        if self.source == STEREO.name and background.right is not None:
             views.append(cv2.resize(background.right, self.size, interpolation=cv2.INTER_AREA))
-        elif self.source == "stereo":
+        elif self.source == STEREO.name:
             views.append(np.roll(views[0], -round(self.focal * self.baseline / _WALL), axis=1))
         depth = np.full((1, 1), _WALL) if background.depth is None else background.depth
         return views, cv2.resize(depth.astype("f4"), self.size, interpolation=cv2.INTER_NEAREST)
@@ -111,7 +112,7 @@ class Scene:
             if light != 1:
                 image = cv2.convertScaleAbs(image, alpha=light)
             images.append(cv2.add(image, self._some_of(self._grain), dtype=cv2.CV_8U))
-        if self.source == "rgbd":
+        if self.source == RGBD.name:
             images.append(self._depth_image(points[shown], pan))
         return tuple(images)
 

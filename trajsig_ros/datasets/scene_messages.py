@@ -8,6 +8,7 @@ import numpy as np
 
 from trajsig_ros.bags.types import message_types
 from trajsig_ros.datasets.scene import Scene
+from trajsig_ros.settings.tracking import MONO, RGBD, STEREO
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.sources.topics import Sensors
 from trajsig_ros.trajectory.arrays import Array
@@ -16,9 +17,9 @@ FRAME = "camera_optical_frame"
 START = 1_700_000_000 * SECOND
 
 _STREAMS = {
-    "rgbd": ("/camera/color/image_raw", "/camera/aligned_depth_to_color/image_raw"),
-    "stereo": ("/camera/left/image_rect_color", "/camera/right/image_rect_color"),
-    "mono": ("/camera/image_raw",),
+    RGBD.name: ("/camera/color/image_raw", "/camera/aligned_depth_to_color/image_raw"),
+    STEREO.name: ("/camera/left/image_rect_color", "/camera/right/image_rect_color"),
+    MONO.name: ("/camera/image_raw",),
 }
 _DEPTH_HEADER = bytes(12)  # 16-bit depth uses none of its fields
 
@@ -94,7 +95,7 @@ def info_message(scene: Scene, index: int, stamp: int = START) -> Any:
     k = np.eye(3)
     k[0, 0] = k[1, 1] = scene.focal
     k[:2, 2] = scene.centre
-    shift = -scene.focal * scene.baseline if scene.source == "stereo" and index else 0.0
+    shift = -scene.focal * scene.baseline if scene.source == STEREO.name and index else 0.0
     p = np.column_stack([k, [shift, 0, 0]])
     roi = _new("sensor_msgs/msg/RegionOfInterest", 0, 0, 0, 0, False)
     lens = ("plumb_bob", np.zeros(5), k.ravel(), np.eye(3).ravel(), p.ravel())

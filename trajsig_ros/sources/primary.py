@@ -71,7 +71,8 @@ class PrimaryTrack:
         pairs = zip(place, history.lagging, strict=False)
         history.stamp, history.lagging = one.stamp, [new + kept * (old - new) for new, old in pairs]
         distance = math.dist(place, history.lagging)
-        history.motion = max(distance - _LEAST_MOTION, 0.0) * one.confidence
+        # Its peak is held, or a track would seem to stop each time that it turns back.
+        history.motion = max((distance - _LEAST_MOTION) * one.confidence, kept * history.motion)
         history.has_moved |= distance > _LEAST_MOTION
         return history.motion, history.has_moved, one.confidence
 

@@ -44,7 +44,8 @@ class FilterPairer:
             # It evicts the smallest stamp, so after a loop it would drop every new frame.
             self._start()
             self._stale.add(1 - index)
-        self._synchroniser.slop = Duration(seconds=(self._watch.period or _FIRST_PERIOD) / 2)
+        # It pairs below the slop, and `Pairer` up to and including half a period.
+        self._synchroniser.slop = Duration(seconds=(self._watch.period or _FIRST_PERIOD) / 2 + 1e-6)
         # It goes by the header's stamp, which may be one that the clock has had to replace.
         self._inputs[index].signalMessage(
             SimpleNamespace(header=header_from(time, ""), frame=message)
