@@ -41,6 +41,7 @@ class Colour:
     palest: float = 0.42  # the lowest saturation
     saturation: float = 0.88
     value: float = 0.92
+    dimmest: float = 0.0  # the lowest value
 
     def resembles(self, other: "Colour") -> bool:
         return abs(_turn(self.hue, other.hue)) < _ALIKE
@@ -62,7 +63,7 @@ NAMED = {
     colour.text: colour
     for colour in (
         Colour("red", 358, (342, 376), palest=0.5),
-        Colour("orange", 29, (14, 45), palest=0.5),
+        Colour("orange", 29, (14, 45), palest=0.5, dimmest=0.5),  # any darker is brown
         Colour("yellow", 58, (43, 85), palest=0.38),
         Colour("green", 122, (67, 174), palest=0.36, value=0.8),
         Colour("cyan", 182, (164, 202)),
@@ -148,7 +149,7 @@ def table_of(colour: Colour, red_first: bool) -> Array:
     (low, high), chroma = colour.hues, 255 * saturation * value
     doubt = 60 * _NOISE / np.maximum(chroma, 1)  # degrees; the hue of a dull pixel is less sure
     inside = np.abs(_turn((low + high) / 2, hue)) <= (high - low) / 2 + doubt
-    inside &= (saturation >= colour.palest) & (chroma >= _DARKEST)
+    inside &= (saturation >= colour.palest) & (value >= colour.dimmest) & (chroma >= _DARKEST)
     margin = _beyond_skin(hue, saturation, value)
     if colour.text not in NAMED:
         # The user has pointed at this very shade, so only what is duller than it can be skin.

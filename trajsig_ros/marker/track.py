@@ -73,7 +73,7 @@ class MarkerTrack:
         elapsed = time - self.time
         self.velocity = ((blob.x - self.blob.x) / elapsed, (blob.y - self.blob.y) / elapsed)
         # Something that is being covered or uncovered changes its centre as much as its size.
-        self._slack += abs(blob.radius - self.blob.radius)
+        self._slack += abs(blob.long - self.blob.long)
         self.blob, self.time, self.sightings = blob, time, self.sightings + 1
         if crowded:
             return
