@@ -118,7 +118,8 @@ class BodyMotionDetector:
                 continue
             small = _shrunk(frame.picture.pixels) if small is None else small
             self._keyframes[one.track] = _Keyframe(frame.time, small, x, y)
-            radii = _TORSO_HANDS if np.ndim(one.position) > 1 else _TORSO_MARKERS
+            is_hand = one.position is not None and one.position.ndim > 1
+            radii = _TORSO_HANDS if is_hand else _TORSO_MARKERS
             torso = max(_TORSO_WIDTHS * _SAMPLES, radii * axes_of(one.outline)[1] / scale)
             if key and moved and _torso_moved(small, key.image, dx, dy, torso):
                 shifts.append(BodyShift(one.track, key.time, scale * math.hypot(dx, dy)))

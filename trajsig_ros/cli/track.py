@@ -61,9 +61,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _track_one(args: argparse.Namespace, settings: Config) -> int:
+    from trajsig_ros.cli.overlay import write_overlay
     from trajsig_ros.datasets.folders import is_sensed
     from trajsig_ros.datasets.observations import Reading
-    from trajsig_ros.datasets.overlay import write_overlay
     from trajsig_ros.datasets.tracks import cached_observations, track_table, track_warning
     from trajsig_ros.tables.spreadsheets import write_csv
 

@@ -16,6 +16,7 @@ _RAYS = 32
 _ON_CURVE = 0.065  # the share of its radius by which a ball's outline strays from a circle
 _CLIPPED = 0.65  # what a ray that leaves the image counts, against one that misses the circle
 _THIN = 4.0  # samples of radius, below which opening would erase the blob itself
+_SQUARE = np.ones((3, 3), np.uint8)
 
 
 @kernel
@@ -138,9 +139,11 @@ def arc_share(weights: Array, ellipse: Ellipse) -> float:
 def convex_hull(weights: Array, window: Ellipse) -> Array:
     """The convex hull of the piece that fills most of the window, across seams and print."""
     thick = axes_of(window)[1] > _THIN
-    mask = cv2.morphologyEx(weights.astype(np.uint8), cv2.MORPH_CLOSE, None, iterations=1 + thick)
+    mask = cv2.morphologyEx(
+        weights.astype(np.uint8), cv2.MORPH_CLOSE, _SQUARE, iterations=1 + thick
+    )
     if thick:
-        mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, None)  # specks and thin bridges
+        mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _SQUARE)  # specks and thin bridges
     pieces = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     reach, hull = axes_of(window)[0], np.zeros_like(weights)
     near = [one for one in pieces if cv2.pointPolygonTest(one, window[:2], True) > -reach]
