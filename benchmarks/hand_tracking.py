@@ -33,6 +33,7 @@ from trajsig_ros.settings.tracking import HAND, TrackingSettings
 from trajsig_ros.sources.stamps import SECOND
 
 SAME_PLACE = 0.3  # sides of the reference's crop, which is about half the hand's length
+HANGING = np.radians(120)  # from upright; a hand that points further down hangs by the side
 CROWD_FRAMES = 150
 STEADY = 0.5  # seconds for which MediaPipe must follow a hand, for it to count as one
 
@@ -157,7 +158,9 @@ def scored(scene: list[tuple], rate: float) -> Counter:
     together = side_by_side(hands for _, hands in scene)
     for frame, (image, hands) in enumerate(scene):
         pairs = paired(hands, ours.hands(round(frame * SECOND / rate), image))
+        raised = {key for key, one in hands.items() if abs(crop_around_joints(one).angle) < HANGING}
         tally.update(hands=len(hands), found=len(pairs))
+        tally.update(raised=len(raised), raised_found=len(raised & set(pairs)))
         for hand, track in pairs.items():
             before = owners.get(track, hand)
             tally["swaps"] += before[0] != hand[0] or (before, hand) in together
@@ -188,6 +191,7 @@ def crowd(data: Path, python: Path) -> None:
         mine, theirs = (1e3 * tally[key] / tally["frames"] for key in ("seconds", "peer_seconds"))
         print(
             f"four people {name}: {tally['found'] / tally['hands']:.1%} of {tally['hands']} hands, "
+            f"{tally['raised_found'] / tally['raised']:.1%} of {tally['raised']} raised ones, "
             f"{tally['swaps']} swapped ids, {mine:.1f} ms a frame; "
             f"MediaPipe {tally['peer'] / tally['hands']:.1%}, {theirs:.1f} ms"
         )

@@ -6,7 +6,9 @@ from drawn_hands import Drawn, DrawnNetworks
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from trajsig_ros.hands.crops import Crop
 from trajsig_ros.hands.following import HandFollower
+from trajsig_ros.hands.search import PalmSearch
 
 
 def followed(scene, seconds, rate=30, **options):
@@ -102,6 +104,24 @@ def test_a_hand_keeps_its_id_through_a_short_gap_only(gap, last):
 def test_a_hand_that_turns_up_far_from_a_lost_one_gets_a_new_id():
     frames, _ = followed(lambda time: [circling(time, 0.7 if time < 1 else -0.7, z=1.6)], 2)
     assert (ids_of(frames)[25], ids_of(frames)[-1]) == ([1], [2])
+
+
+def test_more_hands_than_the_model_has_time_for_take_turns_and_keep_their_ids():
+    hands = [Drawn((x, y, 2.0)) for x in (-0.9, -0.3, 0.3, 0.9) for y in (-0.5, 0.5)]
+    frames, _ = followed(lambda time: hands, 8, rate=5)
+    assert [sorted(tracks) for _, tracks in frames[-15:]] == [list(range(1, 9))] * 15
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.integers(16, 900), st.integers(16, 900), st.sampled_from([3, 4]))
+def test_noise_of_any_size_is_searched_within_its_bounds(width, height, channels):
+    search, random = PalmSearch((width, height)), np.random.default_rng(0)
+    hand = Crop(width, 0, 2.0 * height)
+    for frame in range(6):
+        pixels = random.integers(0, 256, (height, width, channels), np.uint8)
+        crop = search.window(frame / 5, pixels, [hand] * (frame % 2), [hand] * (frame == 4)).crop
+        assert 0 <= crop.x <= width
+        assert 0 <= crop.y <= height
 
 
 def test_a_doubtful_hand_starts_no_track_but_a_tracked_one_may_become_doubtful():

@@ -88,3 +88,4 @@ def test_landmarks_come_back_in_the_pixels_of_the_image_with_depth_in_the_same_u
     seen = landmarks_from(outputs, Crop(300, 200, 448, math.pi / 2))
     assert seen.joints == pytest.approx(np.tile([412, 200, -40], (21, 1)))
     assert (seen.presence, seen.handedness) == (0.75, 0.25)
+    assert landmarks_from(outputs, Crop(300, 200, 448, mirrored=True)).handedness == 0.75

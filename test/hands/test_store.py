@@ -77,7 +77,7 @@ def test_a_relative_cache_home_is_ignored(monkeypatch, tmp_path):
 
 
 def test_without_the_extra_asking_for_hands_says_what_to_install(monkeypatch, capsys, tmp_path):
-    monkeypatch.setitem(sys.modules, "ai_edge_litert", None)
+    monkeypatch.setitem(sys.modules, "ai_edge_litert.interpreter", None)
     (tmp_path / "clip.mp4").touch()
     for command in (["prepare"], ["track", str(tmp_path / "clip.mp4")]):
         assert main([*command, "--marker", "hand"]) != 0

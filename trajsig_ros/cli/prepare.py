@@ -28,10 +28,10 @@ def run(args: argparse.Namespace) -> int:
 
 def _prepare_hands(folder: str, needed: bool) -> None:
     """Hands are an extra, so unless they were asked for, nothing about them is an error."""
-    from trajsig_ros.hands.store import fetch_models, models_folder, require_runtime
+    from trajsig_ros.hands.store import fetch_models, models_folder, runtime
 
     try:
-        require_runtime()
+        runtime()
         done = "were downloaded to" if fetch_models(folder) else "are in"
         tell(f"The hand models {done} {models_folder(folder)}.")
     except InputError as error:

@@ -20,7 +20,8 @@ _ALONE, _IN_COMPANY, _RESUMING = 6.3, 3.5, 2.0  # the evidence that a hand needs
 _WORTH_VERIFYING = 0.6  # the evidence that its palm needs
 _SECOND_OPINION = 4.0  # the most evidence that the full model is likely to add
 _REFUSAL = 0.3  # seconds for which a refused palm is not verified again
-_RUNS_A_FRAME, _MOST_RUNS = 1.1, 4.0  # of the landmark model, earned and saved; hands take turns
+_RUNS_A_FRAME, _RUNS_A_SECOND = 1.1, 20.0  # of the landmark model, whichever allows more
+_MOST_RUNS = 4.0  # that can be saved up; beyond these, the hands take turns
 _SAME_HAND = 0.1  # crop sides between two sets of joints that are one hand
 _SOUGHT = 0.25  # seconds for which the palm detector looks for a lost hand
 _MEMORY = 0.6  # seconds for which it keeps its id
@@ -44,10 +45,14 @@ class HandFollower:
     def update(self, time: float, picture: Picture) -> list[Hand]:
         """The hands that are visible in this frame, at a later `time` in seconds than the last."""
         elapsed, self._time = time - self._time, time
-        self.hands = [hand for hand in self.hands if time - hand.seen_at <= _MEMORY]
+        self.hands = [
+            hand
+            for hand in self.hands
+            if (elapsed if hand.visible else time - hand.seen_at) <= _MEMORY
+        ]
         for hand in self._visible():
-            hand.advance(picture, elapsed)
-        self._runs = min(self._runs + _RUNS_A_FRAME, _MOST_RUNS)
+            hand.advance(time, picture, elapsed)
+        self._runs = min(self._runs + max(_RUNS_A_FRAME, _RUNS_A_SECOND * elapsed), _MOST_RUNS)
         for hand in sorted(self._visible(), key=lambda hand: -hand.urgency(time)):
             if self._runs >= 1 and hand.visible and hand.urgency(time) >= 1:
                 self._runs -= 1

@@ -29,7 +29,7 @@ class Hand:
     """`joints` is (21, 3) pixels, as in `Landmarks`, for the latest frame in which it was seen."""
 
     def __init__(self, track: int, time: float, picture: Picture, seen: Landmarks) -> None:
-        self.track = track
+        self.track, self.seen_at = track, time
         self._handedness = seen.handedness
         self.found(time, picture, seen)
 
@@ -62,7 +62,7 @@ class Hand:
     def lose(self) -> None:
         self._evidence = 0.0
 
-    def advance(self, picture: Picture, elapsed: float) -> None:
+    def advance(self, time: float, picture: Picture, elapsed: float) -> None:
         """Move the joints, all alike, by the median of their flow since the last frame."""
         step = self._velocity * elapsed
         steps = self._flow.steps(picture.pixels, self.joints[:, :2], step)
@@ -76,6 +76,7 @@ class Hand:
             deformation = np.sort(np.hypot(*(self._flowed - travel).T))[-4]
             drift = deformation / _DEFORMATION + math.hypot(*travel) / _TRAVEL
             self._drift = drift / self.crop.side
+            self.seen_at = self.seen_at if self._unsure else time
         self.joints = self.joints + np.array([*step, 0.0])
         self.crop = self.crop._replace(x=self.crop.x + step[0], y=self.crop.y + step[1])
 

@@ -1,12 +1,16 @@
 """MediaPipe's palm detector and landmark model, run by LiteRT.
 
-Sizes, anchors and thresholds are those of MediaPipe's graphs palm_detection_cpu and
+Input sizes, anchors and decoding are those of MediaPipe's graphs palm_detection_cpu and
 hand_landmark_cpu.
 """
 
+import contextlib
 import functools
 import math
+import os
 import struct
+from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import cv2
@@ -14,7 +18,7 @@ import numpy as np
 
 from trajsig_ros.camera.images import Picture
 from trajsig_ros.hands.crops import Crop, crop_around_palm
-from trajsig_ros.hands.store import read_model, require_runtime
+from trajsig_ros.hands.store import read_model, runtime
 from trajsig_ros.trajectory.arrays import Array
 
 __all__ = ["HandNetworks", "Landmarks", "Networks", "Palm", "landmarks_from", "palms_from"]
@@ -100,9 +104,7 @@ def landmarks_from(outputs: list[Array], crop: Crop) -> Landmarks:
 
 class _Model:
     def __init__(self, content: bytes, size: int) -> None:
-        from ai_edge_litert.interpreter import Interpreter
-
-        self._interpreter = Interpreter(model_content=content, num_threads=1)
+        self._interpreter = runtime()(model_content=content, num_threads=1)
         index = self._interpreter.get_input_details()[0]["index"]
         self._interpreter.resize_tensor_input(index, [1, size, size, 3])
         self._interpreter.allocate_tensors()
@@ -125,13 +127,27 @@ def _for_input(detector: bytes, size: int) -> bytes:
     return bytes(content)
 
 
+@contextlib.contextmanager
+def _silenced() -> Iterator[None]:
+    """LiteRT's first model announces itself on standard error, and Python has no switch for it."""
+    kept = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
 class HandNetworks:
     """`folder` is the `hand_models` setting."""
 
     def __init__(self, folder: str = "") -> None:
-        require_runtime()
+        runtime()  # if both are missing, it is the first thing to install
         detector = read_model("palm_detection_full", folder)
-        self._detector = _Model(detector, _PALM_INPUT)
+        with _silenced():
+            self._detector = _Model(detector, _PALM_INPUT)
         self._quick = _Model(_for_input(detector, _QUICK_INPUT), _QUICK_INPUT)
         self._lite = _Model(read_model("hand_landmark_lite", folder), _LANDMARK_INPUT)
         self._full = _Model(read_model("hand_landmark_full", folder), _LANDMARK_INPUT)

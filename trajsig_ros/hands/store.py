@@ -1,17 +1,18 @@
-"""The model files: where they are kept, and their one download."""
+"""What hands need beside this package: LiteRT, and the model files with their one download."""
 
 import hashlib
-import importlib.util
+import importlib
 import os
 import subprocess
 import sys
 import tempfile
 import zipfile
 from pathlib import Path
+from typing import Any
 
 from trajsig_ros.errors import InputError
 
-__all__ = ["fetch_models", "models_folder", "read_model", "require_runtime"]
+__all__ = ["fetch_models", "models_folder", "read_model", "runtime"]
 
 # The makers publish the models (Apache-2.0) inside their wheel. It is unpacked, never installed,
 # so one platform's wheel serves every machine.
@@ -27,12 +28,16 @@ SHA256 = {
 _LONGEST_DOWNLOAD = 900  # seconds; the wheel has 36 MB
 
 
-def require_runtime() -> None:
-    if importlib.util.find_spec("ai_edge_litert") is None:
+def runtime() -> Any:
+    """LiteRT's Interpreter class, which runs the models."""
+    try:
+        return importlib.import_module("ai_edge_litert.interpreter").Interpreter
+    except ImportError as error:
         raise InputError(
-            "tracking hands needs LiteRT: run `pip install --no-deps ai-edge-litert`, "
-            "then `trajsig prepare` to fetch the models"
-        )
+            f"tracking hands needs LiteRT ({error}): run `pip install --no-deps ai-edge-litert`, "
+            "or on a stock ROS the steps for bare hands in docs/install.md; then run "
+            "`trajsig prepare --marker hand`"
+        ) from None
 
 
 def models_folder(setting: str = "") -> Path:
