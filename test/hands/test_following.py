@@ -143,3 +143,14 @@ def test_memory_stays_flat_as_hands_come_and_go_and_no_id_is_used_twice():
         if step == 30:
             follower.reset()
     assert len(set(tracks)) == len(tracks) > 20
+
+
+@pytest.mark.parametrize(("handedness", "tracks"), [(0.0, 1), (1.0, 2)])
+def test_joints_a_finger_apart_are_one_hand_unless_they_are_a_left_and_a_right(handedness, tracks):
+    class Doubled(DrawnNetworks):
+        def _unhidden(self):
+            return self.hands
+
+    networks = Doubled()
+    picture = networks.picture([Drawn((0, 0, 1)), Drawn((0.05, 0, 1), handedness)])
+    assert len(HandFollower(networks).update(0.0, picture)) == tracks

@@ -22,7 +22,6 @@ _SECOND_OPINION = 4.0  # the most evidence that the full model is likely to add
 _REFUSAL = 0.3  # seconds for which a refused palm is not verified again
 _RUNS_A_FRAME, _RUNS_A_SECOND = 1.1, 20.0  # of the landmark model, whichever allows more
 _MOST_RUNS = 4.0  # that can be saved up; beyond these, the hands take turns
-_SAME_HAND = 0.1  # crop sides between two sets of joints that are one hand
 _SOUGHT = 0.25  # seconds for which the palm detector looks for a lost hand
 _MEMORY = 0.6  # seconds for which it keeps its id
 
@@ -69,7 +68,7 @@ class HandFollower:
         # Where two hands meet, both crops may show the front one. It stays with the track that
         # expected it, and the other hand counts as unseen.
         for other in self._visible():
-            if other is not hand and other.distance_to(seen) < _SAME_HAND:
+            if other is not hand and other.coincides_with(seen):
                 if other.mismatch(seen) <= hand.mismatch(seen):
                     seen = seen._replace(presence=0.0)
                 elif seen.presence >= USABLE:
@@ -103,7 +102,7 @@ class HandFollower:
         """The hand at this palm, if it is one. The full model is asked only in doubt."""
         search.spend(_LITE_COST)
         seen = self._networks.landmarks(picture, palm.crop)
-        if seen.presence < USABLE or any(h.distance_to(seen) < _SAME_HAND for h in self._visible()):
+        if seen.presence < USABLE or any(hand.coincides_with(seen) for hand in self._visible()):
             return None
         needed = _RESUMING if self._lost_like(seen) else _IN_COMPANY if self._visible() else _ALONE
         lacking = needed - evidence.of_palm(palm) - evidence.of_landmarks(seen)

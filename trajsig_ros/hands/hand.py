@@ -22,6 +22,7 @@ _TRAVEL = 1.0  # how far flow alone may carry a hand
 _DEFORMATION = 0.09  # how far a finger's joints may move against the others meanwhile
 _REACH, _SPEED = 0.7, 4.0  # how far off a lost hand may turn up: at once, and for each second
 _GROWTH = 1.8  # the factor by which its size may have changed
+_SAME_PLACE, _SAME_HAND = 0.1, 0.25  # mean distances of joints that are one hand, seen twice
 _OTHER_HAND = 0.5  # being left in place of right counts as much as this distance
 
 
@@ -87,11 +88,16 @@ class Hand:
             return 0.0
         return pause / _LONGEST_PAUSE + self._drift + self._unsure
 
-    def distance_to(self, seen: Landmarks) -> float:
+    def coincides_with(self, seen: Landmarks) -> bool:
+        """Whether this is the same hand. A left and a right one may come very close."""
+        alike = abs(self._handedness - seen.handedness) < 0.5
+        return self._distance_to(seen) < (_SAME_HAND if alike else _SAME_PLACE)
+
+    def _distance_to(self, seen: Landmarks) -> float:
         return mean_distance(seen.joints, self.joints) / self.crop.side
 
     def mismatch(self, seen: Landmarks) -> float:
-        return self.distance_to(seen) + _OTHER_HAND * abs(self._handedness - seen.handedness)
+        return self._distance_to(seen) + _OTHER_HAND * abs(self._handedness - seen.handedness)
 
     def could_be(self, seen: Landmarks, time: float) -> bool:
         growth = crop_around_joints(seen.joints).side / self.crop.side

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import warnings
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -31,7 +32,9 @@ _LONGEST_DOWNLOAD = 900  # seconds; the wheel has 36 MB
 def runtime() -> Any:
     """LiteRT's Interpreter class, which runs the models."""
     try:
-        return importlib.import_module("ai_edge_litert.interpreter").Interpreter
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", FutureWarning)  # later releases leave Python 3.10 out
+            return importlib.import_module("ai_edge_litert.interpreter").Interpreter
     except ImportError as error:
         raise InputError(
             f"tracking hands needs LiteRT ({error}): run `pip install --no-deps ai-edge-litert`, "
