@@ -8,7 +8,7 @@ from trajsig_ros.camera.tracker import Frame
 from trajsig_ros.settings.tracking import TrackingSettings
 
 NO_SHAPE = "no_gesture"
-FRAMES_A_STILL = 5
+FRAMES_A_STILL = 12  # at most; a still is shown as a video until a hand is seen twice
 
 
 def hagrid(data):
@@ -20,8 +20,12 @@ def hagrid(data):
         for number, path in enumerate(sorted(folder.glob("*.jpg"))):
             picture = picture_of(cv2.imread(str(path)))
             tracker.reset()
+            found, sightings = [], 0
             for frame in range(FRAMES_A_STILL):
-                found = tracker.update(Frame(frame / 15, picture))
+                found = tracker.update(Frame(frame / 10, picture))
+                sightings += bool(found)
+                if sightings == 2:
+                    break
             best = max(found, key=lambda hand: hand.confidence, default=None)
             stills.append((folder.name, number, best and best.position))
     return stills

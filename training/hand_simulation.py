@@ -163,13 +163,21 @@ def performed(gesture, rng):
 
     lengths = np.linalg.norm(np.diff(keys[:, PLACE], axis=0), axis=1) / (size + 0.1)
     seconds = (0.2 + 0.25 * lengths) * np.exp(rng.normal(0, 0.2, len(lengths)))
-    seconds *= np.exp(rng.uniform(-0.4, 0.8)) * (0.5 if gesture.rounded or gesture.repeated else 1)
+    seconds *= np.exp(rng.uniform(-0.4, rng.choice([0.8, 0.8, 1.6]))) * (
+        0.5 if gesture.rounded or gesture.repeated else 1
+    )
     if gesture.rounded:
         knots = np.r_[0, np.cumsum(seconds)]
         share = np.linspace(0, 1, round(knots[-1] * RATE) + 6)
         states = CubicSpline(knots, keys, bc_type="natural")(knots[-1] * (share + eased(share)) / 2)
     else:
-        states = np.vstack([keys[:1], *map(move, keys, keys[1:], seconds)])
+        stops = rng.uniform(0, 0.4, len(keys)) * (rng.random() < 0.2 and not gesture.repeated)
+        legs = zip(
+            map(rest, keys, np.r_[1 / RATE, stops[1:]]),
+            map(move, keys, keys[1:], seconds),
+            strict=False,
+        )
+        states = np.vstack([part for leg in legs for part in leg])
         states = gaussian_filter1d(states, rng.uniform(0.3, 2), axis=0, mode="nearest")
     if size:  # some people draw from the wrist, and all bow their lines
         offset = (states[:, PLACE] - states[:, PLACE].mean(axis=0)) / size

@@ -22,7 +22,7 @@ from trajsig_ros.recognition.hand.motions import motions_from
 from trajsig_ros.recognition.hand.shapes import shapes_from
 from trajsig_ros.recognition.hand.templates import ShapeTemplates, Templates
 
-LONGEST = 150  # frames of a motion
+LONGEST = 240  # frames of a motion
 HIP = np.r_[0.15, 0.5, 0.2, -70, 165, 0, posture((0.3,) * 4, "beside").ravel()]
 FALSE, IGNORED = -1, -2
 

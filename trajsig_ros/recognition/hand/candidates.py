@@ -24,8 +24,8 @@ BEFORE = 45  # frames before its start that are considered
 
 _SHORTEST = 5  # frames
 _GROWTH = 1.35  # of the length, from one proposal to the next
-_SLOWED = 0.5  # the speed after an end over the top speed just before it, at most
-_LEAST_SPEED = 0.5  # hand lengths a second that a motion must reach
+SLOWED = 0.5  # the speed after an end over the top speed just before it, at most
+LEAST_SPEED = 0.4  # hand lengths a second that a motion must reach
 _LONGEST_REST = 24  # frames within one motion
 _CONTEXT = 19  # numbers
 
@@ -96,7 +96,7 @@ def candidates_in(frames: Array, earliest: int) -> Candidates | None:
     speeds = speeds_in(frames)
     speed = speeds.sum(axis=1)
     top = speed[max(earliest, last - round(RATE / 3)) : last + 1].max()
-    if top < _LEAST_SPEED or speed[last : last + 4].mean() > _SLOWED * top:
+    if top < LEAST_SPEED or speed[last : last + 4].mean() > SLOWED * top:
         return None
     firsts = starts_for(speed, last, earliest)
     motions = motions_from(frames[: last + 1], firsts)
@@ -140,4 +140,5 @@ def probability_meant(evidence: Array) -> Array:
     weights = weights_in(WEIGHTS)
     hidden = np.maximum(linear(weights, "0", evidence), 0)
     hidden = np.maximum(linear(weights, "2", hidden), 0)
-    return np.asarray(0.5 + 0.5 * np.tanh(linear(weights, "4", hidden)[:, 0] / 2))
+    log_odds = np.clip(linear(weights, "4", hidden)[:, 0].astype(float), -30, 30)
+    return np.asarray(1 / (1 + np.exp(-log_odds)))

@@ -1,6 +1,6 @@
 """What was taught to a recogniser of hands. One model serves any number of tracks."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from trajsig_ros.errors import InputError
+from trajsig_ros.recognition.hand.beginnings import Beginnings
 from trajsig_ros.recognition.hand.frames import (
     RATE,
     TIP,
     at_rate,
     frames_from,
     hand_length,
-    speeds_in,
 )
 from trajsig_ros.recognition.hand.joints import HAND_SHAPE, POINT_SHAPE, hand_point
 from trajsig_ros.recognition.hand.motions import SIZES, motions_from
@@ -24,7 +24,7 @@ from trajsig_ros.recognition.hand.templates import ShapeTemplates, Templates
 from trajsig_ros.recognition.model import GestureModel
 from trajsig_ros.recognition.recognizer import Recognizer
 from trajsig_ros.trajectory.arrays import Array
-from trajsig_ros.trajectory.stroke import Stroke
+from trajsig_ros.trajectory.stroke import MIN_POINTS, Stroke
 
 SHAPE, MOTION, PATH = "held shape", "motion", "path"
 
@@ -32,8 +32,7 @@ _LEAST_PATH = 0.8  # hand lengths across; the fingers alone move a fingertip by 
 # A gesture's examples of one kind are mistakes if it has so many times as many of the other. A wag
 # so slight that it passes for a held shape would otherwise make every raised finger fire.
 _OUTVOTING = 2
-_BEGINNINGS = (0.4, 0.6, 0.8)  # shares of a motion by which an early guess knows it
-_BEGINNINGS_OF = 3  # examples a gesture
+_BEGINNINGS_OF = 3  # examples a gesture by whose beginnings it is known early
 
 
 class Take(NamedTuple):
@@ -54,13 +53,18 @@ class Take(NamedTuple):
     def motion(self) -> Array:
         return np.asarray(motions_from(self.frames[self.meant])[0])
 
-    def path(self) -> Stroke | None:
-        """The path of the hand's one point, unless it is too small to be the gesture."""
+    def path(self) -> Stroke:
+        """Of the hand's one point."""
         points = hand_point(self.joints[self.meant])
-        across = np.ptp(self.frames[self.meant, TIP : TIP + 2], axis=0).max()
-        if self.span.held or len(points) < 5 or across < _LEAST_PATH:
-            return None
+        if len(points) < MIN_POINTS:
+            points = np.linspace(points[0], points[-1], MIN_POINTS)
         return Stroke(points[:, None], np.arange(len(points)) / RATE)
+
+    @property
+    def draws(self) -> bool:
+        """Whether the path is large enough to be the gesture."""
+        across = np.ptp(self.frames[self.meant, TIP : TIP + 2], axis=0).max()
+        return bool(across >= _LEAST_PATH and not self.span.held)
 
 
 def take_from(stroke: Stroke) -> Take:
@@ -112,26 +116,23 @@ class Taught:
         self.shapes = ShapeTemplates(groups[SHAPE]) if any(groups[SHAPE]) else None
         self.motions = Templates(groups[MOTION]) if any(groups[MOTION]) else None
         self.point_labels = set(groups[PATH]) - {None}
+        drawn = Counter(label for label, _ in model.paths.examples)
+        # Those gestures of which most examples are paths.
+        self.drawn = {name for name, own in groups[MOTION].items() if 2 * drawn[name] > len(own)}
         self.longest = 0.0  # seconds for which an example moves
         if self.motions:
             self.longest = float(np.exp(self.motions.examples[:, SIZES.start].max()))
 
     @cached_property
-    def beginnings(self) -> list[tuple[float, Templates]]:
-        """Templates of the first part of each motion, with that part's share."""
-        labels = set(self.motions.labels if self.motions else ())
-        parts: dict[str | None, list[Array]] = defaultdict(list)
+    def beginnings(self) -> Beginnings:
+        assert self.motions is not None
+        takes: dict[str, list[Take]] = {label: [] for label in self.motions.labels}
         for (label, stroke), kind in zip(self._examples, self._kinds, strict=True):
-            if kind == MOTION and label in labels and len(parts[label]) < _BEGINNINGS_OF:
-                take = take_from(stroke)
-                frames = take.frames[take.meant]
-                done = np.cumsum(speeds_in(frames).sum(axis=1))
-                ends = np.searchsorted(done, np.multiply(_BEGINNINGS, done[-1])) + 2
-                parts[label].append(np.array([motions_from(frames[:end])[0] for end in ends]))
-        return [
-            (share, Templates({label: [one[n] for one in own] for label, own in parts.items()}))
-            for n, share in enumerate(_BEGINNINGS)
-        ]
+            if kind == MOTION and label in takes and len(takes[label]) < _BEGINNINGS_OF:
+                takes[label].append(take_from(stroke))
+        return Beginnings(
+            {name: [one.frames[one.meant] for one in own] for name, own in takes.items()}
+        )
 
 
 class HandModel(GestureModel):
@@ -179,4 +180,4 @@ class HandModel(GestureModel):
         take = take_from(stroke)
         if take.span.held:
             return SHAPE, take.shape(), None
-        return MOTION, take.motion(), take.path()
+        return MOTION, take.motion(), take.path() if take.draws else None

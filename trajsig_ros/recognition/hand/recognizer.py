@@ -1,5 +1,6 @@
 """What `Recognizer(layout="hand")` makes: it names held shapes, motions and paths of one hand."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -9,10 +10,19 @@ from numpy.typing import ArrayLike
 from trajsig_ros.errors import InputError
 from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition import advice
+from trajsig_ros.recognition.hand import encoder
 from trajsig_ros.recognition.hand.joints import POINT_SHAPE
-from trajsig_ros.recognition.hand.model import MOTION, SHAPE, HandModel, Take, take_from
-from trajsig_ros.recognition.hand.spans import Span, longest_hold
-from trajsig_ros.recognition.hand.templates import Templates, distance_at
+from trajsig_ros.recognition.hand.model import (
+    MOTION,
+    PATH,
+    SHAPE,
+    HandModel,
+    Take,
+    Taught,
+    take_from,
+)
+from trajsig_ros.recognition.hand.spans import longest_hold
+from trajsig_ros.recognition.hand.templates import distance_at
 from trajsig_ros.recognition.recognizer import Recognizer
 from trajsig_ros.recognition.rejection import verdict
 from trajsig_ros.recognition.result import Result
@@ -24,9 +34,10 @@ __all__ = ["HandRecognizer"]
 
 HOLD = 18  # frames for which a shape must be held
 
-# The likeness that a motion gains if its path is surely a gesture's, or loses if it surely is not.
-# Warping tells intricate paths apart better than the codes do. Chosen by trial on EgoGestAR.
-_PATH_BONUS = 0.15
+# Warping tells intricate paths apart better than the codes do, so a motion's likeness gains this
+# weight times the amount by which its path scores above the usual. Chosen by trial on EgoGestAR.
+_PATH_WEIGHT, _USUAL_PATH_SCORE = 0.6, 0.67
+_SAME_PATH = 0.75  # the cosine between two gestures' mean motions
 _SAMPLES_FOR_WARNINGS = 3  # examples a gesture
 
 
@@ -62,47 +73,54 @@ class HandRecognizer(Recognizer):
             rehearsal.teach(label, joints)
             rehearsal.classify(joints)
         rehearsal.warnings()
-        _ = self.model.taught
+        _ = self.model.taught.motions and self.model.taught.beginnings
 
     def advice(self, label: str, points: ArrayLike, times: ArrayLike | None = None) -> list[str]:
         stroke, taught, paths = stroke_from(points, times), self.model.taught, self.model.paths
         if stroke.points.shape[1:] == POINT_SHAPE:
             return paths.advice(label, stroke.points, stroke.times)
-        take, said = take_from(stroke), []
-        kind, other = (SHAPE, MOTION) if take.span.held else (MOTION, SHAPE)
-        own, others = (taught.shapes, taught.motions)[:: 1 if take.span.held else -1]
-        if own is not None:
-            likeness = own.likeness((take.shape() if take.span.held else take.motion())[None])
-            said += advice.on_example(label, own.labels, distance_at(likeness[0]))
+        take = take_from(stroke)
+        distances = self._distances(take)
+        said = advice.on_example(label, list(distances), np.array(list(distances.values())))
+        others = taught.motions if take.span.held else taught.shapes
         if others is not None and label in others.labels:
+            kind, other = (SHAPE, MOTION) if take.span.held else (MOTION, SHAPE)
             said.append(
                 f"This example is a {kind}, but another of {label!r} is a {other}. Hold a shape "
                 "for two seconds, and end a motion with a short pause."
             )
-        path = take.path()
-        if path is not None and taught.point_labels:
-            named = paths.classify(path.points, path.times).label
-            if named != label and named in taught.point_labels:
-                said.append(
-                    f"This example of {label!r} is too like {named!r}: they may be confused."
-                )
         return said
 
     def warnings(self) -> list[str]:
-        taught = self.model.taught
-        lines = self.model.paths.warnings() if taught.point_labels else []
+        model, labels = self.model, self.labels
+        lines = model.paths.warnings() if model.taught.point_labels else []
         lines += [
             f"An example of {label!r} is a {kind}, unlike most, and is not used."
-            for label, kind in taught.outvoted
+            for label, kind in model.taught.outvoted
         ]
-        for templates in filter(None, (taught.shapes, taught.motions)):
-            samples = [
-                (number, distance_at(likeness))
-                for number, group in enumerate(templates.groups)
-                for likeness in templates.likeness(group[:_SAMPLES_FOR_WARNINGS])
-            ]
-            lines += advice.on_classes(templates.labels, samples, pose_free=False)
-        return list(dict.fromkeys(lines))
+        seen, samples = Counter[str](), []
+        for (label, stroke), kind in zip(model.examples, model.kinds, strict=True):
+            if label is not None and kind != PATH and seen[label] < _SAMPLES_FOR_WARNINGS:
+                seen[label] += 1
+                distances = self._distances(take_from(stroke))
+                row = np.array([distances.get(other, np.inf) for other in labels])
+                samples.append((labels.index(label), row))
+        return list(dict.fromkeys(lines + advice.on_classes(labels, samples, pose_free=False)))
+
+    def _distances(self, take: Take) -> dict[str, float]:
+        """To each gesture of the take's kind. Either the codes or the path may tell two apart."""
+        taught, paths = self.model.taught, self.model.paths
+        templates, distances = taught.shapes if take.span.held else taught.motions, {}
+        if templates is not None:
+            likeness = templates.likeness((take.shape() if take.span.held else take.motion())[None])
+            distances = dict(zip(templates.labels, distance_at(likeness[0]).tolist(), strict=True))
+        if take.draws and paths.labels:
+            description = paths.model.describe(cleaned(take.path(), paths.cleaning))
+            warped = paths.model.matcher().class_distances(description).tolist()
+            for label, distance in zip(paths.labels, warped, strict=True):
+                if label in taught.point_labels or label in taught.drawn:
+                    distances[label] = max(distance, distances.get(label, 0.0))
+        return distances
 
     def judge(
         self,
@@ -126,7 +144,7 @@ class HandRecognizer(Recognizer):
         results = [self.of_motion(take, cut_start, cut_end)]
         # In a stream, too, a shape fires if the motion that led to it is no gesture.
         if (hold := longest_hold(take.frames)).length >= HOLD and self.model.taught.shapes:
-            results.append(self.of_shape(take._replace(span=Span(*hold)).shape()))
+            results.append(self.of_shape(take._replace(span=hold).shape()))
         return self._first_of(results, "a motion")
 
     def of_shape(self, description: Array) -> Result | None:
@@ -140,15 +158,20 @@ class HandRecognizer(Recognizer):
         self, take: Take, cut_start: bool = False, cut_end: bool = False
     ) -> Result | None:
         """By the hand's motion, or by its path if that is one taught with a single point."""
-        taught, path = self.model.taught, take.path()
-        drawn = None if path is None else self._of_path(path, cut_start, cut_end)
+        taught = self.model.taught
+        drawn = self._of_path(take.path(), cut_start, cut_end)
         results = []
         if taught.motions:
-            match = taught.motions.match(take.motion(), _bonus(taught.motions, drawn))
-            if drawn and drawn.reason_code == Reason.PARTIAL and (cut_start or cut_end):
+            match = taught.motions.match(take.motion(), _bonus(taught, drawn))
+            if (
+                take.draws
+                and drawn
+                and drawn.reason_code == Reason.PARTIAL
+                and (cut_start or cut_end)
+            ):
                 match.refusal = drawn.reason
             results.append(verdict(match, taught.motions.labels, self.sensitivity))
-        if drawn and drawn.ranking and drawn.ranking[0][0] in taught.point_labels:
+        if take.draws and drawn and drawn.ranking and drawn.ranking[0][0] in taught.point_labels:
             results.append(drawn)
         return max(results, key=lambda one: (bool(one.label), one.confidence), default=None)
 
@@ -171,11 +194,18 @@ class HandRecognizer(Recognizer):
         return [*ranking, *((label, 0.0) for label in self.labels if label not in named)]
 
 
-def _bonus(templates: Templates, drawn: Result | None) -> Array | float:
-    if drawn is None:
+def _bonus(taught: Taught, drawn: Result | None) -> Array | float:
+    """What the warping of a motion's path adds to its likeness to each gesture."""
+    templates = taught.motions
+    if drawn is None or templates is None:
         return 0.0
     scores = dict(drawn.ranking)
-    return np.array([_PATH_BONUS * (2 * scores.get(label, 0.5) - 1) for label in templates.labels])
+    # Gestures that differ only in the hand's shape share one path, and so its score.
+    same_path = templates.cosines(templates.means)[0][..., encoder.MOTION] > _SAME_PATH
+    same_path |= np.eye(len(same_path), dtype=bool)
+    shared = np.minimum(same_path @ [scores.get(label, 0.0) for label in templates.labels], 1)
+    is_drawn = np.array([label in taught.drawn for label in templates.labels])
+    return np.asarray(is_drawn * _PATH_WEIGHT * (shared - _USUAL_PATH_SCORE))
 
 
 def practice_takes() -> dict[str, Array]:

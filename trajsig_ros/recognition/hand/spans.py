@@ -34,6 +34,7 @@ _NOTICEABLE = np.array([0.17, 0.13, 0.3])  # changes of shape, attitude and plac
 _TRAVEL = 1.0  # of the palm, from which a move is the arm's and not the fingers'
 _FROM_THE_HIP = 2.0  # the least height of an arm's whole rise
 _DRIFT = 0.6  # within one hold; more is a slow stroke
+_CREEP = 0.9  # the same over a run of holds, each too slight a move to notice
 # Of an arm's rise or drop, at least:
 _STRAIGHT = 0.75  # its chord over its length
 _STEEP = 0.6  # its height over its chord
@@ -45,7 +46,7 @@ _AFTER_FORMING = 60  # a motion of the fingers that led to it
 # Frames to wait in a live take:
 _FINISHED = 18  # after a motion, in case it goes on
 _UNMOVED = 90  # for a hand that has not moved since the take began
-_SEPARATE = 9  # frames of rest, besides the margins, that set a smaller rise or drop apart
+_SEPARATE = 9  # frames of rest, besides the margins, that set a smaller rise and drop apart
 _MARGIN = 3  # frames kept on each side of a motion
 
 
@@ -109,17 +110,27 @@ def _between(moves: list[_Move], count: int) -> list[Span]:
     return [Span(min(a, b), max(a, b), held=True) for a, b in pairs]
 
 
-def _is_apart(height: float, beside: Span) -> bool:
-    """Whether a rise or a drop is no part of the gesture, unlike the first line of a star."""
-    return height > _FROM_THE_HIP or (height > 0 and beside.length >= _SEPARATE)
+def _has_rise_and_drop(frames: Array, moves: list[_Move], rests: list[Span]) -> tuple[bool, bool]:
+    """Whether the first and the last move are no part of the gesture, unlike the legs of a star."""
+    if not moves:
+        return False, False
+    heights = np.array([-moves[0].descent, moves[-1].descent])
+    pauses = np.array([rests[1].length, rests[-2].length])
+    ends = frames[[moves[0].first, moves[-1].last], PALM + 1]
+    lowest = frames[rests[1].first : max(rests[1].last, rests[-2].last) + 1, PALM + 1].max()
+    both = (
+        (heights > 0).all() and (pauses >= _SEPARATE).all() and (ends - lowest > heights / 3).all()
+    )
+    apart = (heights > _FROM_THE_HIP) | ((heights > 0) & (pauses >= _BETWEEN_RISE_AND_DROP)) | both
+    return bool(apart[0]), bool(apart[1])
 
 
 def _parsed(frames: Array) -> tuple[list[_Move], list[_Move], Span]:
     """All moves, those that are the gesture, and the hold that is the gesture if none is."""
     moves = _moves_in(frames)
     rests = _between(moves, len(frames))
-    first = int(bool(moves) and _is_apart(UP * moves[0].descent, rests[1]))
-    after = len(moves) - (len(moves) > first and _is_apart(moves[-1].descent, rests[-2]))
+    rise, drop = _has_rise_and_drop(frames, moves, rests)
+    first, after = int(rise), len(moves) - drop
     place = max(range(first, after + 1), key=lambda n: rests[n].length)
     hold, inner = rests[place], moves[first:after]
     if any(move.travels for move in inner):
@@ -136,6 +147,8 @@ def meant_in(frames: Array) -> Span:
     moves, meant, hold = _parsed(frames)
     if meant:
         return _around(meant)
+    if np.ptp(frames[hold.first : hold.last + 1, PALM : PALM + 2], axis=0).max() > _CREEP:
+        return Span(0, len(frames) - 1)
     vertical = sum(bool(move.descent) for move in moves)
     least = (0, _BESIDE_RISE_OR_DROP, _BETWEEN_RISE_AND_DROP)[vertical]
     return hold if hold.length >= least else _around(moves)

@@ -24,6 +24,11 @@ def distance_at(likeness: Array | float) -> Array:
     return np.asarray(np.maximum(1 - likeness, 0) / (1 - BORDER))
 
 
+def confidence_at(likeness: float) -> float:
+    """Where no other gesture competes."""
+    return float(1 / (1 + np.exp((BORDER - likeness) / _SPREAD)))
+
+
 def likeness_of(first: Array, second: Array) -> float:
     """Of two descriptions."""
     return float((first[..., CODES] * second[..., CODES]).sum() / 2)

@@ -88,11 +88,9 @@ def shapes_in(examples: Iterable[Example]) -> set[tuple[int, ...]]:
 
 def require_one_shape(examples: Sequence[Example]) -> None:
     """Hands count as one shape with single 3-D points, which are then paths of a hand."""
-    if shapes_in(examples) <= {HAND_SHAPE, POINT_SHAPE}:
-        return
     for example in examples:
         first, other = examples[0].stroke.points, example.stroke.points
-        if other.shape[1:] != first.shape[1:]:
+        if {first.shape[1:], other.shape[1:]} not in ({first.shape[1:]}, {HAND_SHAPE, POINT_SHAPE}):
             raise InputError(
                 f"a stroke is {shape_text(other)}, but the library's are {shape_text(first)}"
             )
