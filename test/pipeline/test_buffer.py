@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from streams import CENTRE, START, drawn, line, observations, rest, stamps_for
 
@@ -198,6 +198,7 @@ def test_a_jump_between_two_rests_is_no_stroke(rate, metres):
 
 
 @given(size=st.floats(0.1, 0.6), seed=st.integers(0, 1000))
+@example(size=0.1265967028625046, seed=111)
 def test_a_rest_of_a_second_always_separates_two_strokes(size, seed):
     end = CENTRE + size * RIGHT / 0.3
     there = np.vstack([rest(CENTRE, 1), line(CENTRE, end, 0.8)])

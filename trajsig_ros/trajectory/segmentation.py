@@ -128,12 +128,13 @@ class Segmenter:
 
     def _stay(self) -> None:
         still = self._still_for()
-        if still < _REST:
+        if still < _LEAD_IN:
             # Left where the marker arrived, the anchor could lie a whole radius from where it
             # comes to rest, and any noise would then restart the pause.
             self._still_samples += 1
             centre = towards(self._anchor.point, self._smooth, 1 / self._still_samples)
             self._anchor = Timed(self._anchor.stamp, centre)
+        if still < _REST:
             return
         self._rest_noise = self._noise.level
         if still >= _LEAD_IN and self._size < _TWITCH * self._radius() and not self.fault:
