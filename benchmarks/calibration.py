@@ -3,7 +3,7 @@
     python benchmarks/calibration.py DATA [--write] [--plot docs/images/reliability.png]
 
 DATA holds trajectories/ and skeletons/. `--write` replaces the weights in the package. It takes
-about five minutes, and needs dtaidistance for the peers.
+about three minutes, and needs dtaidistance for the peers.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
 from trajsig_ros.recognition import Recognizer
-from trajsig_ros.recognition.aligned.confidence import confidence_features, confidence_from
+from trajsig_ros.recognition.aligned.confidence import confidence_from
 from trajsig_ros.recognition.aligned.ranking import RANKING_FEATURES, posterior_of
 from trajsig_ros.recognition.aligned.view_estimate import ViewEstimate
 from trajsig_ros.recognition.aligned.weights import WEIGHTS_FILE, Weights
@@ -33,8 +33,9 @@ Table = tuple[np.ndarray, ...]
 _CANDIDATES = 28  # a stroke, in the fit of the ranking
 _MISLABELLED = 0.003  # share of strokes; keeps hopeless ones from ruling that fit
 _SOLVED = 0.02  # loss; keeps a nearly solved set from ruling it
-_UNITS, _DECAY, _STEPS, _BATCH, _RATE = 16, 2e-4, 8000, 1024, 0.02  # of the network and Adam
-_GENERATED_WEIGHT = 0.25  # of a generated vocabulary, beside a real one
+_NETWORKS, _UNITS = 3, 16  # the networks' log odds are averaged, which steadies the result
+_DECAY, _STEPS, _BATCH, _RATE = 2e-4, 4000, 1024, 0.02  # for Adam
+_GENERATED_WEIGHT = 0.35  # of a generated vocabulary, beside a real one
 
 
 def searches(trial: Trial) -> Iterator[tuple]:
@@ -87,49 +88,56 @@ def confidence_table(trials: Iterable[Trial], ranking: np.ndarray) -> Table:
     rows = []
     for trial in trials:
         for search, weight in zip(searches(trial), trial.weights, strict=True):
-            matcher, found, features, misfits, truth = search
+            matcher, found, features, embedding, truth = search
             posterior = posterior_of(found, features, ranking)
             if not matcher.veto(found, posterior, in_doubt=False, timed=True):
-                features = confidence_features(found, posterior, matcher.statistics, misfits)
+                features = matcher.confidence_features(found, posterior, embedding)
                 rows.append((features, found.classes[posterior.best] == truth, weight))
     return tuple(map(np.array, zip(*rows, strict=True)))
 
 
-def fit_confidence(tables: list[tuple[str, Table]], ranking: np.ndarray) -> Weights:
-    """Weighted log loss by Adam. Each (source, table) counts alike, but for generated ones."""
-    features, right = (np.concatenate([table[n] for _, table in tables]) for n in (0, 1))
-    shares = [_GENERATED_WEIGHT if source == GENERATED else 1 for source, _ in tables]
-    weights = np.concatenate(
-        [
-            share * table[2] / table[2].sum()
-            for share, (_, table) in zip(shares, tables, strict=True)
-        ]
-    )
-    limits = np.quantile(features, (0.0005, 0.9995), axis=0)
-    features = features.clip(*limits)
-    mean, deviation = features.mean(axis=0), features.std(axis=0) + 1e-3
-    inputs = np.c_[(features - mean) / deviation, np.ones(len(features))].astype(np.float32)
-    rng = np.random.default_rng(0)
-    # Each unit's input weights, bias and output weight; unit 0 is linear.
+def fit_network(
+    inputs: np.ndarray, right: np.ndarray, weights: np.ndarray, seed: int
+) -> np.ndarray:
+    """Weighted log loss by Adam. A row a unit: its input weights, then its output weight.
+
+    Unit 0 is linear, and the others are tanh.
+    """
+    rng = np.random.default_rng(seed)
     net = rng.normal(0, 0.06, (_UNITS + 1, inputs.shape[1] + 1)).astype(np.float32)
     net[:, -1] *= 5
     momentum, energy = np.zeros_like(net), np.zeros_like(net)
     weights = (weights / weights.mean() / _BATCH).astype(np.float32)
     for step, batch in enumerate(rng.integers(len(inputs), size=(_STEPS, _BATCH))):
-        sums = inputs[batch] @ net[:, :-1].T
+        chosen = inputs[batch]
+        sums = chosen @ net[:, :-1].T
         units = np.tanh(sums)
         slopes = 1 - units**2
         units[:, 0], slopes[:, 0] = sums[:, 0], 1
         errors = (expit(units @ net[:, -1]) - right[batch]) * weights[batch]
-        inner = (errors[:, None] * slopes * net[:, -1]).T @ inputs[batch]
+        inner = (errors[:, None] * slopes * net[:, -1]).T @ chosen
         gradient = np.c_[inner, errors @ units] + _DECAY * net
         momentum += 0.1 * (gradient - momentum)
         energy += 0.01 * (gradient**2 - energy)
         net -= _RATE * min(step / 50, 1 - step / _STEPS) * momentum / (np.sqrt(energy) + 1e-8)
-    layer = net[:, :-2] / deviation
-    return Weights(
-        ranking, limits, np.c_[layer, net[:, -2] - layer @ mean], net[:, -1].astype(float)
+    return net.astype(float)
+
+
+def fit_confidence(tables: list[tuple[str, Table]], ranking: np.ndarray) -> Weights:
+    """Each (source, table) counts alike, but for generated ones."""
+    features, right = (np.concatenate([table[n] for _, table in tables]) for n in (0, 1))
+    weights = np.concatenate(
+        [w / w.sum() * (_GENERATED_WEIGHT if one == GENERATED else 1) for one, (*_, w) in tables]
     )
+    limits = np.quantile(features, (0.0005, 0.9995), axis=0)
+    features = features.clip(*limits)
+    mean, deviation = features.mean(axis=0), features.std(axis=0) + 1e-3
+    inputs = np.c_[(features - mean) / deviation, np.ones(len(features))].astype(np.float32)
+    nets = np.array([fit_network(inputs, right, weights, seed) for seed in range(_NETWORKS)])
+    linear = np.append((nets[:, 0, :-1] * nets[:, 0, -1:]).sum(axis=0), 1)
+    net = np.vstack([linear, *nets[:, 1:]])
+    layer = net[:, :-2] / deviation
+    return Weights(ranking, limits, np.c_[layer, net[:, -2] - layer @ mean], net[:, -1] / _NETWORKS)
 
 
 class Study:

@@ -19,23 +19,23 @@ GENERATED = "generated"
 # both refuses a person's own lookalikes and accepts a stranger's hand, so two examples are taken
 # to be for the teacher's own use, and three or more to be for other people too.
 _TEACHERS = {
-    "self, once": (0.14, (1,), 0.4),
-    "self, twice": (0.38, (2,), 1.0),
-    "self, more": (0.1, (3, 3, 4), 0.6),
-    "others": (0.27, (1, 1, 2, 3, 3, 3, 3, 6, 20), 0.3),
-    "one other": (0.08, (3, 3, 3, 4, 5), 0.25),
-    "copies": (0.03, (2, 3), 0.2),  # one stroke by another person, taught again with some noise
+    "self, once": (0.14, (1,), 0.22),
+    "self, twice": (0.38, (2,), 1.05),
+    "self, more": (0.1, (3, 3, 4), 0.5),
+    "others": (0.27, (1, 1, 2, 3, 3, 3, 3, 6, 20), 0.18),
+    "one other": (0.08, (3, 3, 3, 4, 5), 0.2),
+    "copies": (0.03, (2, 3), 0.15),  # one stroke by another person, taught again with some noise
 }
 _MOST_CLASSES = 48
 _TESTS = 9  # a trial: so many of taught classes, and as many of others
-_BENT_WEIGHT = 0.5  # of a taught gesture that is bent into another; a third as many are tested
-_JUNK_TESTS, _JUNK_WEIGHT = 3, 4.0
+_BENT_WEIGHT = 0.25  # of a taught gesture that is bent into another; a third as many are tested
+_JUNK_TESTS, _JUNK_WEIGHT = 3, 8.0
 _OPPOSITE_WEIGHT = 1.5  # of one taught gesture, mirrored or drawn backwards
 # Shares of the trials, and then of their tests:
 _OTHER_SENSOR = 0.6
 _AUTO, _MOVED = 0.2, 0.15
 _OCCLUDED, _HIDDEN = 0.12, 0.7
-_VARIED, _RESIZED, _ASIDE = 0.4, 0.25, 0.25
+_VARIED, _RESIZED, _ASIDE = 0.4, 0.25, 0.35
 
 
 class Trial(NamedTuple):
@@ -188,7 +188,7 @@ def seen_from_aside(rec: Recording, degrees: float) -> Recording:
 
 def _varied(tests: list[Recording], viewpoint: str, rng: np.random.Generator) -> list[Recording]:
     occluded, varied = rng.random(2) < (_OCCLUDED, _VARIED)
-    turned = {"any": varied or 0.3, "auto": _MOVED, "fixed": 0}[viewpoint]
+    turned = {"any": varied or 0.3, "auto": _MOVED, "fixed": 0.02}[viewpoint]
     out = []
     for rec in tests:
         view = View.random(dimension := rec.points.shape[-1], rng)

@@ -4,6 +4,7 @@ from gesture_shapes import DISTINCTIVE, cause, drawn, taught
 
 from trajsig_ros.datasets.starter import performed, starter_examples
 from trajsig_ros.recognition import Recognizer
+from trajsig_ros.trajectory.resampling import by_arc_length
 from trajsig_ros.trajectory.stroke import stroke_from
 
 
@@ -108,3 +109,22 @@ def test_a_tiny_or_slow_drift_is_no_swipe():
     assert recognizer.classify(drawn("right"), np.linspace(0, 2.5, 60)).label == "right"
     assert recognizer.classify(drawn("right", count=600)).label == "right"  # no times, no pace
     assert recognizer.classify(drawn("star") / 50).label == "star"
+
+
+def test_three_examples_by_one_person_accept_a_stranger_whom_one_example_accepts():
+    rng = np.random.default_rng(3)
+    one, three = (taught(DISTINCTIVE, rng, examples=count) for count in (1, 3))
+    slants = [np.array([[1.2, 0, 0], [slant, 0.9, 0], [0, 0, 1]]) for slant in (0.2, 0.4, 0.6)]
+    tests = [(name, drawn(name, rng) @ slant) for name in DISTINCTIVE for slant in slants]
+    by_one, by_three = (sum(r.classify(p).label == name for name, p in tests) for r in (one, three))
+    assert by_three >= by_one >= 10
+
+
+def test_many_taught_classes_do_not_make_an_untaught_one_likelier():
+    rng = np.random.default_rng(4)
+    walks = [by_arc_length(rng.uniform(0, 0.3, (6, 3)), 60) for _ in range(60)]
+    recognizer = Recognizer()
+    for number, walk in enumerate(walks[:40] * 2):
+        recognizer.teach(str(number % 40), walk + rng.normal(0, 0.002, walk.shape))
+    labels = [recognizer.classify(walk).label for walk in walks]
+    assert labels == [*map(str, range(40)), *[None] * 20]

@@ -38,7 +38,7 @@ def test_a_distinctive_shape_is_known_from_any_view_at_once(name, dimension):
 @pytest.mark.parametrize("dimension", [2, 3])
 def test_the_view_follows_the_camera_again_and_again(dimension):
     rng = np.random.default_rng(2)
-    shapes = (*DISTINCTIVE, "seven")
+    shapes = (*DISTINCTIVE, "crook")
     recognizer = taught(PLAIN + shapes, rng, dimension, viewpoint="auto")
     camera = np.eye(dimension)
     for _ in range(4):

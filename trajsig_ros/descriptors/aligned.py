@@ -15,8 +15,8 @@ from trajsig_ros.trajectory.resampling import filled_in, is_sparse
 from trajsig_ros.trajectory.steadying import steadied
 from trajsig_ros.trajectory.stroke import Stroke
 
-BORDER = 0.75  # the distance between outlines at which one gesture becomes another
-_ASSUMED_RATE = 30.0  # hertz, for a stroke without times
+BORDER = 0.75  # the distance between outlines at which one gesture becomes another, by trial
+_ASSUMED_STEP = 1 / 30  # seconds, for a stroke without times: the usual camera's
 
 
 class Aligned:
@@ -32,11 +32,11 @@ class Aligned:
         channels, times = stroke.channels, stroke.times
         gap = gap_in(channels, times)
         if times is None:
-            times = np.arange(len(channels)) / _ASSUMED_RATE
+            times = np.arange(0, (len(channels) - 0.5) * _ASSUMED_STEP, _ASSUMED_STEP)
         elif gap == NO_GAP and len(times) < STEPS / 2 and is_sparse(times):
             channels, times = filled_in(channels, times)
         path = path_from(steadied(channels, gap), times, gap)
-        if not path[-1, SECONDS]:
+        if not path.item(-1, SECONDS):
             raise InputError("the marker does not move")
         return path
 

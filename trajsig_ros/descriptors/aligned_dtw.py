@@ -10,7 +10,7 @@ from trajsig_ros.descriptors.aligned_outline import POINTS
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 SKETCH_POINTS = POINTS // 2
-LANES = 32  # sketches that are compared side by side
+LANES = 64  # sketches that are compared side by side; fills the widest unrolled vector loop
 
 # Chosen by trial on the sets of benchmarks/accuracy.py. An outline's vectors are about 1 long.
 _BEND = np.float32(0.1)  # cost of a step off the diagonal
@@ -21,51 +21,58 @@ _PEAK_POINTS = 6  # over which a local residual is averaged
 _RESIDUAL_FLOOR = 0.05  # added before the logarithm; less is noise
 
 _FAR = np.float32(1e9)
-_CELLS = POINTS * POINTS
 _PAD = 2  # columns of _FAR before each row, which spare the loops a test
+_WAY = _PAD + POINTS  # columns of the table for one way of warping one outline
+_BATCH = 4  # outlines that are warped side by side, so that no row waits for the one before
 
 
 @kernel
-def _fill_costs(query: Array, outlines: Array, n: int, costs: Array) -> None:
-    """Distances between all points of the query and of outline n, flat: then their transpose."""
-    for cell in range(_CELLS):
+def _fill_costs(query: Array, outline: Array, costs: Array) -> None:
+    """The distances between all points of the query and of the outline, flat."""
+    for cell in range(POINTS * POINTS):
         costs[cell] = 0
     for c in range(0, len(query), 3):
         for i in range(POINTS):
             x, y, z = query[c, i], query[c + 1, i], query[c + 2, i]
             for j in range(POINTS):
-                u, v, w = (
-                    x - outlines[n, c, j],
-                    y - outlines[n, c + 1, j],
-                    z - outlines[n, c + 2, j],
-                )
+                u, v, w = x - outline[c, j], y - outline[c + 1, j], z - outline[c + 2, j]
                 costs[i * POINTS + j] += u * u + v * v + w * w
-    for cell in range(_CELLS):
+    for cell in range(POINTS * POINTS):
         costs[cell] = np.sqrt(costs[cell])
-    for i in range(POINTS):
-        for j in range(POINTS):
-            costs[_CELLS + j * POINTS + i] = costs[i * POINTS + j]
 
 
 @kernel
-def _accumulate(costs: Array, totals: Array) -> None:
-    """Fill `totals` for both ways of warping, side by side so that neither waits for its store."""
-    for way in range(2):
-        for j in range(POINTS):
-            totals[way, 0, j + _PAD] = costs[way * _CELLS + j] + _SKIP * np.float32(j)
-    for i in range(POINTS - 1):
-        for way in range(2):
+def _accumulated(query: Array, outlines: Array) -> Array:
+    """The cumulative costs of warping each of a batch of outlines onto the query, and the reverse.
+
+    Indices are unsigned, because Numba's test for negative ones keeps loops from vectorising.
+    """
+    costs = np.empty(POINTS * POINTS, np.float32)
+    totals = np.full((POINTS, 2 * _BATCH * _WAY), _FAR, np.float32)
+    for n in range(len(outlines)):
+        _fill_costs(query, outlines[n], costs)
+        onto, reverse = np.uint64(2 * n * _WAY + _PAD), np.uint64((2 * n + 1) * _WAY + _PAD)
+        for i in range(POINTS):
             for j in range(POINTS):
-                bent = min(totals[way, i, j], totals[way, i, j + 2]) + _BEND
-                cost = costs[way * _CELLS + (i + 1) * POINTS + j]
-                totals[way, i + 1, j + _PAD] = cost + min(totals[way, i, j + 1], bent)
+                totals[i, onto + np.uint64(j)] = costs[i * POINTS + j]
+        for i in range(POINTS):
+            for j in range(POINTS):
+                totals[j, reverse + np.uint64(i)] = costs[i * POINTS + j]
+        for j in range(POINTS):
+            totals[0, onto + np.uint64(j)] += _SKIP * np.float32(j)
+            totals[0, reverse + np.uint64(j)] += _SKIP * np.float32(j)
+    for i in range(POINTS - 1):
+        for k in range(2 * len(outlines) * _WAY - _PAD):
+            bent = min(totals[i, k], totals[i, k + 2]) + _BEND
+            totals[i + 1, k + _PAD] += min(totals[i, k + 1], bent)
+    return totals
 
 
 @kernel
 def _cheapest_end(totals: Array, way: int) -> tuple[int, float]:
     end, least = 0, _FAR
     for j in range(POINTS):
-        total = totals[way, POINTS - 1, j + _PAD] + _SKIP * np.float32(POINTS - 1 - j)
+        total = totals[POINTS - 1, way * _WAY + _PAD + j] + _SKIP * np.float32(POINTS - 1 - j)
         if total < least:
             end, least = j, total
     return end, float(least)
@@ -75,12 +82,12 @@ def _cheapest_end(totals: Array, way: int) -> tuple[int, float]:
 def distances_to(query: Array, outlines: Array) -> Array:
     """The mean cost a point to each outline, averaged over warping either onto the other."""
     distances = np.empty(len(outlines))
-    costs = np.empty(2 * _CELLS, np.float32)
-    totals = np.full((2, POINTS, POINTS + _PAD), _FAR, np.float32)
     for n in range(len(outlines)):
-        _fill_costs(query, outlines, n, costs)
-        _accumulate(costs, totals)
-        distances[n] = (_cheapest_end(totals, 0)[1] + _cheapest_end(totals, 1)[1]) / (2 * POINTS)
+        way = 2 * (n % _BATCH)
+        if not way:
+            totals = _accumulated(query, outlines[n : n + _BATCH])
+        both = _cheapest_end(totals, way)[1] + _cheapest_end(totals, way + 1)[1]
+        distances[n] = both / (2 * POINTS)
     return distances
 
 
@@ -88,16 +95,16 @@ def distances_to(query: Array, outlines: Array) -> Array:
 def warped_onto(query: Array, outlines: Array) -> Array:
     """The outlines, warped to follow the query point by point."""
     warped = np.empty(outlines.shape, np.float32)
-    costs = np.empty(2 * _CELLS, np.float32)
-    totals = np.full((2, POINTS, POINTS + _PAD), _FAR, np.float32)
     for n in range(len(outlines)):
-        _fill_costs(query, outlines, n, costs)
-        _accumulate(costs, totals)
-        j, _ = _cheapest_end(totals, 0)
+        way = 2 * (n % _BATCH)
+        if not way:
+            totals = _accumulated(query, outlines[n : n + _BATCH])
+        j, _ = _cheapest_end(totals, way)
         for i in range(POINTS - 1, -1, -1):
             for c in range(len(query)):
                 warped[n, c, i] = outlines[n, c, j]
-            leap, step, stay = totals[0, i - 1, j], totals[0, i - 1, j + 1], totals[0, i - 1, j + 2]
+            k = way * _WAY + j
+            leap, step, stay = totals[i - 1, k], totals[i - 1, k + 1], totals[i - 1, k + 2]
             if step <= min(leap, stay) + _BEND:
                 j -= 1
             elif leap < stay:
@@ -146,8 +153,7 @@ def sketch_of(outline: Array) -> Array:
 def sketch_costs(sketch: Array, blocks: Array) -> Array:
     """Mean squared cost of a banded warp to each sketch of (blocks, rows, SKETCH_POINTS * LANES).
 
-    A band of a row is then one flat loop. Its indices are unsigned, because Numba's test for
-    negative ones would keep it from vectorising.
+    A band of a row is then one flat loop, which takes in the first four rows of the sketch too.
     """
     out = np.empty(len(blocks) * LANES, np.float32)
     totals = np.full((SKETCH_POINTS + 1, (SKETCH_POINTS + _PAD) * LANES), _FAR, np.float32)
@@ -158,10 +164,15 @@ def sketch_costs(sketch: Array, blocks: Array) -> Array:
         for i in range(SKETCH_POINTS):
             first = np.uint64(LANES * max(0, i - _SKETCH_BAND))
             last = np.uint64(LANES * min(SKETCH_POINTS, i + _SKETCH_BAND + 1))
+            x, y, z, w = sketch[0, i], sketch[1, i], sketch[2, i], sketch[3, i]
             for k in range(first, last):
                 bent = min(totals[i, k], totals[i, k + two]) + _SKETCH_BEND
-                totals[i + 1, k + two] = min(totals[i, k + one], bent)
-            for c in range(0, len(sketch), 2):
+                u, v = x - blocks[b, 0, k], y - blocks[b, 1, k]
+                s, t = z - blocks[b, 2, k], w - blocks[b, 3, k]
+                totals[i + 1, k + two] = (
+                    min(totals[i, k + one], bent) + u * u + v * v + s * s + t * t
+                )
+            for c in range(4, len(sketch), 2):
                 x, y = sketch[c, i], sketch[c + 1, i]
                 for k in range(first, last):
                     u, v = x - blocks[b, c, k], y - blocks[b, c + 1, k]

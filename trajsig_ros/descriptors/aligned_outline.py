@@ -10,7 +10,7 @@ from trajsig_ros.descriptors.aligned_path import COORDINATES, GAP_SHARE, SECONDS
 from trajsig_ros.trajectory.arrays import Array, kernel
 from trajsig_ros.trajectory.resampling import resampled
 
-POINTS = 32
+POINTS = 32  # of an outline; chosen by trial
 # The measures, all logarithms.
 SIZE, LENGTH, DURATION, ROUGHNESS = range(4)
 MEASURES = 4
@@ -18,11 +18,13 @@ MEASURES = 4
 # Points past STEPS go round again, which starts a closed path elsewhere.
 WHOLE = (0, STEPS, 0, 0)
 
-POSITION_WEIGHT = 0.7
-_TURN_WEIGHT = 0.7
+# Chosen by trial on the sets of benchmarks/accuracy.py:
+POSITION_WEIGHT = 0.7  # the RMS length of the positions, where the headings have 1
+_TURN_WEIGHT = 0.7  # the same for the turns
 _SPEED_DAMPING = 0.3  # a heading is velocity / speed ** this, so that fast stretches do not rule
 _LEAST_TURN = 0.3  # keeps the tremor on a straight line from being scaled up to real turns
-_TINY = 1e-150
+
+_TINY = 1e-150  # keeps logarithms finite; its square is still a float
 
 
 @kernel

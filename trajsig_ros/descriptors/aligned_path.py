@@ -10,15 +10,16 @@ from trajsig_ros.trajectory.gaps import NO_GAP
 from trajsig_ros.trajectory.outliers import distance
 from trajsig_ros.trajectory.resampling import resampled
 
-STEPS = 64
+STEPS = 64  # twice an outline's points, so that half a path still fills one
 SECONDS, PAST_GAP, COORDINATES = 0, 1, 2
-GAP_SHARE = 0.05  # of the grid: a gap takes the same room, however much it hid
 
+# Chosen by trial on the sets of benchmarks/accuracy.py:
+GAP_SHARE = 0.05  # of the grid: a gap takes the same room, however much it hid
 # Progress is the integral of speed ** this: 1 would be arc length and 0 time. In between, slow
 # detail gets more points than its length earns, and a hesitation fewer than its time.
 _SPEED_POWER = 0.35
 _REST_RADIUS = 0.05  # of the stroke's reach from its first point
-_LEFT = 2.0  # rest radii
+_DEPARTURE = 2.0  # rest radii, beyond which the marker has left its rest for good
 
 
 @kernel
@@ -27,7 +28,7 @@ def _rest_length(channels: Array, start: int, direction: int, radius: float) -> 
     resting = 0
     for steps in range(1, len(channels) - 1):
         away = distance(channels, start, start + direction * steps)
-        if away > _LEFT * radius:
+        if away > _DEPARTURE * radius:
             break
         if away < radius:
             resting = steps

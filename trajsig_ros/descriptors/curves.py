@@ -12,6 +12,7 @@ from trajsig_ros.trajectory.resampling import arc_lengths, resampled
 ROUNDING = 1e-9  # a length or an angle this small beside its peers is rounding, not shape
 TEMPLATE_FRAMES = 100  # Wu & Li, section 5.4
 _LEAST_MOTION = 1e-40  # in any unit: the powers of smaller lengths would underflow
+# Chosen by trial:
 _SLACK = 0.015  # of a stroke's reach from its start: a marker that trembles within it is pausing
 _HALF_APART = 0.5  # path lengths between two markers at which `separations` is one half
 

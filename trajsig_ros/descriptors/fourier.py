@@ -14,14 +14,15 @@ from trajsig_ros.descriptors.curves import (
     ratio,
     refuse_still,
 )
+from trajsig_ros.descriptors.rotations import best_rotations
 from trajsig_ros.settings.description import DescriptionSettings
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import Stroke
 
-# Distances at which one gesture becomes another, as shares of the stroke's size.
+# Distances at which one gesture becomes another, as shares of the stroke's size; chosen by trial.
 _BORDER = 0.36
 _LITERAL_BORDER = 0.9
-_POINTS = 64
+_POINTS = 64  # eight to the shortest half wave
 _FREQUENCIES = np.arange(1, 9)  # half turns: the same band as the paper's four whole ones
 # Eq. 37 on the stroke followed by its reverse, which leaves cosines alone. The root lifts the
 # higher frequencies, which are small but tell much.
@@ -76,7 +77,5 @@ class Fourier(LiteralFourier):
         return ratio(rows, np.linalg.norm(rows))
 
     def distances(self, description: Array, templates: Array) -> Array:
-        products = description.T @ templates
-        agreement = np.linalg.svd(products, compute_uv=False)
-        agreement[np.linalg.det(products) < 0, -1] *= -1  # a rotation, never a mirror
-        return np.asarray(np.sqrt(np.maximum(2 - 2 * agreement.sum(axis=1), 0)) / _BORDER)
+        agreements = best_rotations(description.T @ templates)[1]
+        return np.asarray(np.sqrt(np.maximum(2 - 2 * agreements, 0)) / _BORDER)

@@ -8,8 +8,8 @@ import numpy as np
 
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-_SWEEPS = 12  # at most; three dimensions take about four
-_SETTLED = 1e-6  # the squared cosine below which two columns count as orthogonal
+_SWEEPS = 12  # at most; three dimensions take about five
+_SETTLED = 1e-14  # the squared cosine below which two columns count as orthogonal
 _FIXED_POINT_STEPS = 2  # leave about 1 %, which is enough to choose candidates by
 _NUDGE = 1e-5  # towards no rotation, which decides the spin of a line about itself
 
@@ -84,7 +84,6 @@ def best_rotations(covariances: Array) -> tuple[Array, Array]:
             for b in range(dimension):
                 strength += work[p, b] ** 2
             strength = np.sqrt(strength) + 1e-300
-            agreements[n] += strength
             for b in range(dimension):
                 work[p, b] /= strength
                 for a in range(dimension):
@@ -94,10 +93,11 @@ def best_rotations(covariances: Array) -> tuple[Array, Array]:
                 for i in range(2 * dimension):
                     weakest[i] = work[p, i]
         if _mirrors(rotations[n], work):
-            agreements[n] -= 2 * least
             for a in range(dimension):
                 for b in range(dimension):
                     rotations[n, a, b] -= 2 * weakest[dimension + a] * weakest[b]
+        for a, b in np.ndindex(dimension, dimension):
+            agreements[n] += rotations[n, a, b] * covariances[n, a, b]
     return rotations, agreements
 
 

@@ -28,7 +28,8 @@ from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
 _ROWS = STEPS + 1
 _FINE = 65  # points of the even stroke from which parts are hidden
-_HIDDEN_SHARES = (0.15, 0.3, 0.45)
+# Chosen by trial on the sets of benchmarks/accuracy.py:
+_HIDDEN_SHARES = (0.15, 0.3, 0.45)  # of an example
 _HIDDEN_PLACES = (0.0, 0.25, 0.5, 0.75, 1.0)  # from the stroke's start to its end
 _HIDDEN_PRICE = 0.3  # for each share hidden, so that a whole gesture beats part of another
 _SKIP = 0.4  # for each further row of an example that open-ended warping leaves out

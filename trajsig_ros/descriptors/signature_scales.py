@@ -24,6 +24,7 @@ from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import stroke_from
 
 STEPS = 32
+# Chosen by trial on the sets of benchmarks/accuracy.py:
 _SPACINGS = (2, 5, 12)  # steps from a point to the others of its triangle
 _STRAIGHT = 0.02  # radians; below it a triangle's plane is not trusted
 # Weights: those of the table above, then for 2-D and for several markers. With them, rows of one

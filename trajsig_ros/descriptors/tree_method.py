@@ -20,12 +20,13 @@ from trajsig_ros.trajectory.resampling import arc_lengths
 from trajsig_ros.trajectory.stroke import Stroke
 
 # Eq. 16 for each level of the tree, where one gesture of a 3-D marker becomes another.
+# These borders and the weights below were chosen by trial on the sets of benchmarks/accuracy.py.
 _BORDER = 0.42
 _LITERAL_BORDER = 0.2
 _POINTS = 257  # enough for a point to split at in each segment of the greatest depth
 _SHORT = 0.1  # of its segment's length: the direction of a shorter vector is hardly trusted
 _HANDEDNESS = {2: 1.5, 3: 3.0}  # weights, by dimension; all other values weigh 1
-_APART = 8.0
+_APART = 8.0  # the weight of the distance between two markers
 
 
 class LiteralTree:

@@ -8,7 +8,7 @@ from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition.aligned.view_estimate import ViewEstimate
 from trajsig_ros.trajectory.arrays import Array
 
-# On the scale of a match's distances:
+# On the scale of a match's distances; chosen by trial on the sets of benchmarks/accuracy.py:
 COPY = 0.05  # added before they are compared: below it, differences are noise
 ALIKE = 0.5  # classes this near cannot be told apart
 SHARPNESS = 8  # odds fall with this power of the distance
@@ -24,7 +24,7 @@ class Match:
 
     order: Array  # all classes, best first
     shares: Array  # the probability of each class, if the stroke is one of them
-    confidence: float  # that it is the first, before negative examples are heard
+    confidence: float  # that it is the first, before negative examples count
     distance: float  # to the first
     negative_distance: float  # to the nearest negative example, or infinity
     refusal: str = ""  # a reason for refusal that no confidence overrules

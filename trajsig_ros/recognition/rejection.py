@@ -6,6 +6,7 @@ from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition.match import COPY, SHARPNESS, Match
 from trajsig_ros.recognition.result import Result
 
+# Chosen by trial on the sets of benchmarks/accuracy.py:
 _TIE = 0.6  # the runner-up's share over the winner's
 _RIVAL = 0.25  # the same, from which a low confidence is put down to the runner-up
 _UNKNOWN = Reason.UNKNOWN.because("it is not enough like any taught gesture")
@@ -15,10 +16,10 @@ def verdict(match: Match, labels: Sequence[str], sensitivity: float) -> Result:
     """`labels` names the classes by their numbers."""
     nearness = (match.distance + COPY) / (match.negative_distance + COPY)
     confidence = float(match.confidence / (1 + nearness**SHARPNESS))
-    order, shares = match.order.tolist(), match.shares.tolist()
-    lead = shares[order[0]]
-    ranking = [(labels[number], confidence * (shares[number] / lead)) for number in order]
-    rivalry = shares[order[1]] / lead if len(order) > 1 else 0.0
+    ranked = match.shares.take(match.order)
+    scores, shares = (ranked * (confidence / ranked[0])).tolist(), ranked.tolist()
+    ranking = list(zip(map(labels.__getitem__, match.order.tolist()), scores, strict=True))
+    rivalry = shares[1] / shares[0] if len(shares) > 1 else 0.0
     needed = 1 - sensitivity
 
     reason: str
@@ -33,5 +34,5 @@ def verdict(match: Match, labels: Sequence[str], sensitivity: float) -> Result:
     elif confidence < needed:
         reason = _UNKNOWN
     else:
-        return Result(ranking[0][0], confidence, "", ranking)
-    return Result(None, confidence, reason, ranking)
+        return Result(ranking[0][0], confidence, "", ranking, shares=shares)
+    return Result(None, confidence, reason, ranking, shares=shares)

@@ -8,18 +8,19 @@ import numpy as np
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.resampling import arc_lengths, by_arc_length
 
+# Chosen by trial on generated digits, swipes and circles:
 _THIN = 0.03  # share of the variance off a line's axis
 _FLAT = 0.06  # share of the variance off a circle's plane
 _STEADY = 0.95  # agreement of the headings with an arc's; a right-angled corner has 0.92
 _ROUND = 0.97  # correlation of the positions with that arc's
-_STEPS = 32
+_STEPS = 32  # along the path
 _ENDS = 2  # steps at each end, where hands hook
 _STEADY_HEADINGS = np.exp(
     2j * np.pi * np.outer(np.linspace(-3, 3, 97), np.arange(_ENDS, _STEPS - _ENDS) / _STEPS)
 )
 _DIRECT = 0.85  # a straight stroke's chord over its length; a right-angled corner has 0.71
 _CLOSED = 0.35  # the most between a loop's ends, as a share of its reach
-_TANGENT = 0.125  # share of the points
+_TANGENT = 0.125  # share of the points over which the heading at an end is taken
 
 
 def _principal(points: Array) -> tuple[Array, Array]:

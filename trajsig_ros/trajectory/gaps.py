@@ -4,6 +4,7 @@ from trajsig_ros.trajectory.arrays import Array, kernel
 from trajsig_ros.trajectory.resampling import arc_lengths
 
 NO_GAP = -1
+# Chosen by trial, on the task "occluded" of benchmarks/accuracy.py:
 _LEAP = 3.0  # times the longest of the steps nearby
 _NEARBY = 2  # steps on each side
 _LEAST_SHARE = 0.08  # of the stroke's time or length; a straight line bridges less
@@ -25,6 +26,9 @@ def _leap_in(progress: Array) -> int:
     return longest
 
 
+@kernel
 def gap_in(channels: Array, times: Array | None) -> int:
     """The last sample before the gap, or NO_GAP. Without times, a gap shows as one long step."""
-    return _leap_in(arc_lengths(channels) if times is None else times)
+    if times is None:
+        return _leap_in(arc_lengths(channels))
+    return _leap_in(times)

@@ -4,7 +4,7 @@ import numpy as np
 
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-_LEAP = 4.0  # times the steps around it
+_LEAP = 4.0  # times the steps around it; chosen by trial
 
 
 @kernel

@@ -4,8 +4,8 @@ import numpy as np
 
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-_SPARSE = 0.06  # seconds between two samples
-_MOST_PIECES = 4  # into which such a step is cut
+_SPARSE = 0.06  # seconds between two samples: cameras of 15 Hz and slower
+_MOST_PIECES = 4  # into which such a step is cut; enough for 5 Hz
 
 
 @kernel

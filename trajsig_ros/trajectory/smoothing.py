@@ -6,8 +6,8 @@ import numpy as np
 
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-_COEFFICIENTS_KEPT = 24  # enough for the most winding gesture
-_BLOCK_MARGINS = 16
+_COEFFICIENTS_KEPT = 24  # at least; by trial, enough for the most winding gesture
+_BLOCK_MARGINS = 16  # half windows in a block of running sums; affects rounding only
 
 
 @kernel

@@ -9,12 +9,13 @@ import numpy as np
 from trajsig_ros.trajectory.arrays import Array, kernel
 from trajsig_ros.trajectory.outliers import distance
 
-_STEADY = 0.18
+# Chosen by trial on the sets of benchmarks/accuracy.py:
+_STEADY = 0.18  # the noise over the length of a step, below which no more is smoothed
 _MOST_PASSES = 4  # more would turn a still hand's jitter into a shape
 
 
 @kernel
-def _shakiness(channels: Array, gap: int) -> float:
+def _relative_noise(channels: Array, gap: int) -> float:
     """The noise over the length of a step in motion.
 
     Noise is jerk that is everywhere, so its mean is one of fourth roots, which corners hardly move.
@@ -38,7 +39,7 @@ def steadied(channels: Array, gap: int) -> Array:
     """(n, c) samples after as many 1-2-1 passes as they need, none across the `gap` sample."""
     out = channels.copy()
     for _ in range(_MOST_PASSES):
-        if _shakiness(out, gap) < _STEADY:
+        if _relative_noise(out, gap) < _STEADY:
             break
         for c in range(out.shape[1]):
             before = out[0, c]

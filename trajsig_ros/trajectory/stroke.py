@@ -1,6 +1,8 @@
 """A stroke, and the one place where a caller's points and times are checked."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,12 +10,14 @@ from numpy.typing import ArrayLike
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array
 
-MIN_POINTS = 5
-MAX_POINTS = 100_000
+__all__ = ["Stroke", "stroke_from"]
+
+MIN_POINTS = 5  # the fewest that give a curvature and its derivative
+MAX_POINTS = 100_000  # this limit and the next bound the time and memory of a call
 MAX_CHANNELS = 128
 MAX_VALUE = 1e12  # far beyond any unit in use, and far below where the methods overflow
 
-_MAX_TIME = 1e20
+_MAX_TIME = 1e20  # lets nanoseconds since 1970 through
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,22 @@ def stroke_from(points: ArrayLike, times: ArrayLike | None = None) -> Stroke:
     return Stroke(array, mended_times(seconds))
 
 
+def strokes_from(items: Iterable[Any]) -> list[Stroke]:
+    """Checked strokes of one shape. Each item is points, `(points, times)` or a `Stroke`."""
+    strokes: list[Stroke] = []
+    for place, item in enumerate(items):
+        if isinstance(item, Stroke):
+            item = (item.points, item.times)
+        try:
+            is_pair = isinstance(item, tuple | list) and len(item) == 2  # too few for points
+            strokes.append(stroke_from(*item) if is_pair else stroke_from(item))
+        except InputError as error:
+            raise InputError(f"stroke {place}: {error}") from error
+        if (shape := strokes[-1].points.shape[1:]) != (first := strokes[0].points.shape[1:]):
+            raise InputError(f"stroke {place} has (markers, dimension) {shape}, not {first}")
+    return strokes
+
+
 def mended_times(times: Array) -> Array | None:
     """Times from 0, with the usual step where the clock stood or went back; None if all stood."""
     steps = times[1:] - times[:-1]
@@ -80,7 +100,8 @@ def _numbers(values: ArrayLike, name: str, limit: float) -> Array:
         array = np.array(values, dtype=np.float64, order="C", ndmin=1)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be an array of numbers: {error}") from error
-    if array.size and not np.abs(array).max() < limit:
+    # The sum of squares is the quicker test, and nearly always settles it.
+    if not np.vdot(array, array) < limit**2 and not np.abs(array).max() < limit:
         row = np.argwhere(~(np.abs(array) < limit))[0, 0]
         raise InputError(f"{name} has NaN, infinity or a value beyond {limit:g} at row {row}")
     return array

@@ -26,7 +26,9 @@ _MOST_TURNED_DIMENSIONS = 6  # with more, a rotation makes anything of anything
 _MOST_YAW = math.radians(45)  # how far aside a person may stand: halfway to a swipe being a push
 
 # The sizes of the search were chosen by trial on the sets of benchmarks/accuracy.py.
-_MOST_UNTURNED, _MOST_YAWED, _MOST_TURNED = 10, 2, 4  # candidates
+_UNTURNED_AN_EXAMPLE = 7  # candidates for each example that a class has on average,
+_LEAST_UNTURNED, _MOST_UNTURNED = 9, 20  # within these limits
+_MOST_YAWED, _MOST_TURNED = 2, 4
 _HOLED_EXAMPLES = 16  # are given a hole when the stroke has a gap,
 _SEEN_SHARES = np.array([0.85, 0.72, 0.6, 0.48])  # which leaves these shares of them
 _VARIANT_HANDICAP = np.float32(1.25)  # on the rough cost, so that whole examples keep their place
@@ -152,9 +154,10 @@ def candidates_for(
     class_costs = _handicap_variants(
         costs, index.parts.rows, index.classes.rows, len(index.members)
     )
-    chosen = _lowest(costs, _MOST_UNTURNED, np.inf)
+    wanted = _UNTURNED_AN_EXAMPLE * len(index.paths) // len(index.members)
+    chosen = _lowest(costs, min(max(wanted, _LEAST_UNTURNED), _MOST_UNTURNED), np.inf)
     first_holed = len(chosen)
-    if path[-1, PAST_GAP]:
+    if path.item(-1, PAST_GAP):
         holed = index.wholes.rows[_lowest(costs[index.wholes.rows], _HOLED_EXAMPLES, np.inf)]
         chosen = np.append(chosen, holed.repeat(len(_SEEN_SHARES)))
     first_turned = len(chosen)
@@ -166,7 +169,7 @@ def candidates_for(
             index.dimension,
             0.0 if follows_view else _TURNING_GAIN,
         )
-        chosen = np.concatenate((chosen, turned))
+        chosen = np.concatenate((chosen, turned)) if len(turned) else chosen
     else:
         rotations, yawed = np.zeros((0, index.dimension, index.dimension)), 0
 
@@ -181,11 +184,9 @@ def candidates_for(
     distances = distances_to(outline, outlines)
 
     # A left swipe is a right swipe turned, and only the view can say which: drop such guesses.
-    listed = distances.tolist()
-    contending = _CONTENDER * min(listed[:first_turned])
     for n in range(first_turned + yawed, len(chosen)):
-        is_guess = listed[n] < contending and angles[n] > SLIGHT_ANGLE
-        if is_guess and statistics.is_rotation_ambiguous(examples[n]):
+        contends = distances[n] < _CONTENDER * min(distances[:first_turned].tolist())
+        if contends and angles[n] > SLIGHT_ANGLE and statistics.is_rotation_ambiguous(examples[n]):
             distances[n] = np.inf
     found = (classes, examples, parts, all_measures, outlines, poses, angles, distances, rotations)
     return Candidates(path, outline, measures, class_costs, *found)

@@ -19,7 +19,7 @@ CONFIDENCE_FEATURES = (
     "distance",  # to the best candidate
     "position_residual",  # against the mean of the class's nearest examples
     "peak_residual",
-    "class_distance",  # to the class's mean, in the discriminant's features
+    "class_distance",  # to the class's mean, in the discriminant's embedding
     "size",  # how much it differs from the best candidate's
     "duration",
     "more_winding",
@@ -33,6 +33,7 @@ CONFIDENCE_FEATURES = (
     "odds",  # of the class among the taught ones
     "rival",  # the rough cost of the next class
     "crowding",  # how many classes fit about as well
+    "markers",  # 1 with several: two hands seldom both do something alike by chance
     "examples",  # of the class
     "repeats",  # how many examples have a classmate. Without any, the rest are 0
     "relative_distance",  # over the library's spread
@@ -42,6 +43,7 @@ CONFIDENCE_FEATURES = (
     "breadth",  # of the library, over its spread
     "own_spread",  # of the best example, over the same
 )
+_COUNT = len(CONFIDENCE_FEATURES)
 _EXAMPLES = CONFIDENCE_FEATURES.index("examples")  # from here on, one example a class gives 0
 _SHARED = log(2.5)  # more examples than this are taken to be for other people too
 # Chosen by trial on the sets of benchmarks/calibration.py:
@@ -68,7 +70,7 @@ def _likeliest_examples(rows: tuple[Array, ...], odds: Array, best: int) -> Arra
         if not most:
             break
         count += 1
-    return outlines[chosen[:count]]
+    return np.asarray(outlines[chosen[:count]])
 
 
 @kernel
@@ -84,47 +86,50 @@ def _competition(class_costs: Array, winner: int) -> tuple[float, float]:
     return rival, max(crowd, 1.0)
 
 
+@kernel
+def _features(
+    rows: tuple[Array, ...],
+    stroke: tuple[Array, Array, Array],
+    posterior: tuple[Array, Array, int, float, float, float],
+    library: tuple[int, Array, Array, Array],
+    class_distance: float,
+    markers: int,
+) -> Array:
+    classes, examples, parts, measures, _, _, angles, distances = rows
+    outline, seen, class_costs = stroke
+    probabilities, odds, best, missing_start, missing_end, guessed = posterior
+    repeats, counts, spreads, typical = library
+    position, heading, turn, peak = residuals(outline, _likeliest_examples(rows, odds, best))
+    taught, probability = measures[best], min(probabilities[classes[best]], _SUREST)
+    rival, crowd = _competition(class_costs, classes[best])
+    out = np.zeros(_COUNT)
+    out[0], out[1] = np.log(distances[best] + DISTANCE_FLOOR), position
+    out[2], out[3] = peak, class_distance
+    out[4], out[5] = abs(seen[SIZE] - taught[SIZE]), abs(seen[DURATION] - taught[DURATION])
+    out[6] = seen[LENGTH] - seen[SIZE] - taught[LENGTH] + taught[SIZE]
+    out[7] = seen[ROUGHNESS] - taught[ROUGHNESS]
+    out[8], out[9] = missing_start + missing_end, parts[best, 3] > 0
+    out[10], out[11] = angles[best], guessed
+    out[12], out[13] = seen[LENGTH] - seen[SIZE], min(seen[ROUGHNESS], taught[ROUGHNESS])
+    out[14] = np.log(probability / (1 - probability))
+    out[15], out[16] = np.log(rival + DISTANCE_FLOOR), np.log(crowd)
+    out[17], out[18] = markers > 1, np.log(counts[classes[best]])
+    if repeats:
+        spread = np.log(typical[0] + DISTANCE_FLOOR)
+        out[19], out[20] = repeats / (repeats + _HALF_TRUSTED), out[0] - spread
+        out[21], out[22], out[23] = position - typical[2], heading - typical[3], turn - typical[4]
+        out[24] = np.log(typical[1] + DISTANCE_FLOOR) - spread
+        out[25] = np.log(spreads[examples[best]] + DISTANCE_FLOOR) - spread
+    return out
+
+
 def confidence_features(
-    found: Candidates, posterior: Posterior, statistics: ClassStatistics, misfits: Array
+    found: Candidates, posterior: Posterior, statistics: ClassStatistics, class_distance: float
 ) -> Array:
     """The CONFIDENCE_FEATURES. All distances, measures and counts enter as logarithms."""
-    best, winner = posterior.best, found.classes.item(posterior.best)
-    nearest = _likeliest_examples(found.rows, posterior.odds, best)
-    position, heading, turn, peak = residuals(found.stroke_outline, nearest)
-    seen, taught = found.stroke_measures.tolist(), found.measures[best].tolist()
-    distance = log(found.distances.item(best) + DISTANCE_FLOOR)
-    probability = min(posterior.probabilities.item(winner), _SUREST)
-    rival, crowd = _competition(found.class_costs, winner)
-    relative = [0.0] * 7
-    if statistics.repeats:
-        spread = log(statistics.spread + DISTANCE_FLOOR)
-        relative = [
-            statistics.repeats / (statistics.repeats + _HALF_TRUSTED),
-            distance - spread,
-            position - statistics.residuals[0],
-            heading - statistics.residuals[1],
-            turn - statistics.residuals[2],
-            log(statistics.breadth + DISTANCE_FLOOR) - spread,
-            log(statistics.spreads.item(found.examples.item(best)) + DISTANCE_FLOOR) - spread,
-        ]
-    features = [
-        *(distance, position, peak, misfits.item(0, 1, winner)),
-        abs(seen[SIZE] - taught[SIZE]),
-        abs(seen[DURATION] - taught[DURATION]),
-        seen[LENGTH] - seen[SIZE] - taught[LENGTH] + taught[SIZE],
-        seen[ROUGHNESS] - taught[ROUGHNESS],
-        posterior.missing_start + posterior.missing_end,
-        float(found.parts.item(best, 3) > 0),
-        found.angles.item(best),
-        posterior.guessed,
-        seen[LENGTH] - seen[SIZE],
-        min(seen[ROUGHNESS], taught[ROUGHNESS]),
-        log(probability / (1 - probability)),
-        log(rival + DISTANCE_FLOOR),
-        log(crowd),
-        log(statistics.counts[winner]),
-    ]
-    return np.array(features + relative)
+    library = (statistics.repeats, statistics.counts, statistics.spreads, statistics.typical)
+    markers = len(found.stroke_outline) // (3 * found.rotations.shape[1])
+    return _features(found.rows, found[1:4], posterior[:], library, class_distance, markers)
 
 
 @kernel

@@ -1,8 +1,8 @@
 """What a class's examples have in common, whatever the order: a linear discriminant.
 
 Warping compares a stroke with one example at a time. This model sees all examples of all classes,
-so it learns which differences are only a matter of style. Its features are random waves of the
-local shape, averaged along the outline (Rahimi & Recht's random features).
+so it learns which differences are only a matter of style. It works on an embedding: random waves
+of the local shape, averaged along the outline (Rahimi & Recht's random features).
 """
 
 import numpy as np
@@ -66,19 +66,22 @@ def _pose_free_traits(outline: Array, dimension: int) -> Array:
 
 
 @kernel
-def _features(traits: Array, waves: Array, measures: Array, measure_weight: float) -> Array:
+def _embedding(
+    outline: Array, measures: Array, waves: Array, dimension: int, pose_free: bool
+) -> Array:
     """Each wave's mean, then the measures. `waves` has rows of frequencies, then one of phases."""
+    traits = _pose_free_traits(outline, dimension) if pose_free else _posed_traits(outline)
     out = np.zeros(_WAVES + MEASURES, np.float32)
-    for m in range(MEASURES):
-        out[_WAVES + m] = measure_weight * measures[m]
+    for m in range(0 if pose_free else MEASURES):
+        out[_WAVES + m] = _MEASURE_WEIGHT * measures[m]
     cycles = np.empty(_WAVES, np.float32)
     for i in range(POINTS):
         for w in range(_WAVES):
             cycles[w] = waves[-1, w]
-        for c in range(len(traits)):
-            trait = traits[c, i]
+        for c in range(0, len(traits), 3):
+            x, y, z = traits[c, i], traits[c + 1, i], traits[c + 2, i]
             for w in range(_WAVES):
-                cycles[w] += trait * waves[c, w]
+                cycles[w] += x * waves[c, w] + y * waves[c + 1, w] + z * waves[c + 2, w]
         for w in range(_WAVES):
             # Close to a raised cosine, and unlike one it vectorises.
             offset = cycles[w] - np.floor(cycles[w]) - np.float32(0.5)
@@ -88,28 +91,32 @@ def _features(traits: Array, waves: Array, measures: Array, measure_weight: floa
 
 
 @kernel
-def _misfits(features: Array, model: tuple[Array, ...], trust: float, out: Array) -> None:
+def _misfits(embedding: Array, whitening: Array, means: Array, trust: float, out: Array) -> None:
     """Written out, because BLAS would wake its threads for this at more cost than gain."""
-    whitening, white_means, means, counts = model
-    white = np.zeros(len(features), np.float32)
-    for a in range(len(features) if trust else 0):
+    white = np.zeros(len(embedding), np.float32)
+    for a in range(len(embedding)):
         total = np.float32(0)
         for b in range(a + 1):  # the matrix is triangular
-            total += whitening[a, b] * features[b]
+            total += whitening[a, b] * embedding[b]
         white[a] = total
     nearest = np.inf
     for n in range(len(means)):
-        whitened = plain = np.float32(0)
+        total = np.float32(0)
         for a in range(len(white)):
-            whitened += (white[a] - white_means[n, a]) * (white[a] - white_means[n, a])
-        for a in range(_WAVES):
-            plain += (features[a] - means[n, a]) * (features[a] - means[n, a])
-        out[0, n] = np.log1p(whitened)
-        # A mean of few examples is itself that much off.
-        out[1, n] = np.log((plain / _WAVES + _LEAST_VARIANCE) / (1 + 1 / counts[n]))
-        nearest = min(nearest, out[0, n])
+            total += (white[a] - means[n, a]) * (white[a] - means[n, a])
+        out[n] = np.log(1 + total)
+        nearest = min(nearest, out[n])
     for n in range(len(means)):
-        out[0, n] = trust * (out[0, n] - nearest)
+        out[n] = trust * (out[n] - nearest)
+
+
+@kernel
+def _distance_to_mean(embedding: Array, sums: Array, counts: Array, number: int) -> float:
+    total = 0.0
+    for w in range(_WAVES):
+        total += (embedding[w] - sums[number, w] / counts[number]) ** 2
+    # A mean of few examples is itself that much off.
+    return float(np.log((total / _WAVES + _LEAST_VARIANCE) / (1 + 1 / counts[number])))
 
 
 def _waves(traits: int, frequency: float) -> Array:
@@ -131,39 +138,37 @@ class Discriminant:
         self._counts = np.zeros(0)
         self._sums = np.zeros((0, width))
         self._products = np.zeros((width, width))
-        self._model: tuple[Array, ...] = ()
+        self._whitening = self._means = np.zeros((0, width), np.float32)
         self._trust = 0.0
 
     def learn(self, outlines: Array, measures: Array, classes: Array) -> None:
         """Take in more examples; `classes` numbers their classes from 0, without gaps."""
-        features = np.array(list(map(self._features, outlines, measures)), np.float64)
+        embeddings = np.array(list(map(self.embedding, outlines, measures)), np.float64)
         new_classes = max(0, classes.max() + 1 - len(self._counts))
         self._counts = np.pad(self._counts, (0, new_classes))
         self._sums = np.pad(self._sums, ((0, new_classes), (0, 0)))
         np.add.at(self._counts, classes, 1)
-        np.add.at(self._sums, classes, features)
-        self._products += features.T @ features
+        np.add.at(self._sums, classes, embeddings)
+        self._products += embeddings.T @ embeddings
         repeats = self._counts.sum() - len(self._counts)
         self._trust = repeats / (repeats + _HALF_TRUSTED)
-        means, whitening = self._sums / self._counts[:, None], np.zeros_like(self._products)
         if repeats:
+            means = self._sums / self._counts[:, None]
             covariance = (self._products - self._sums.T @ means) / repeats
             variance = np.trace(covariance) / len(covariance) + _LEAST_VARIANCE
             shrinkage = variance * (_LEAST_SHRINKAGE + _PRIOR_EXAMPLES / repeats)
             root = np.linalg.cholesky(covariance + shrinkage * np.eye(len(covariance)))
-            whitening = np.linalg.inv(root)
-        model = (whitening, means @ whitening.T, means, self._counts)
-        self._model = tuple(np.ascontiguousarray(array, np.float32) for array in model)
+            self._whitening = np.ascontiguousarray(np.linalg.inv(root), np.float32)
+            self._means = (means @ self._whitening.T).astype(np.float32)
 
-    def misfits(self, outline: Array, measures: Array, out: Array) -> None:
-        """Fill (2, classes) with logarithms: how much farther each class is than the nearest by
-        the discriminant, which is 0 without repeats; and the plain distance to each class's mean.
-        """
-        _misfits(self._features(outline, measures), self._model, self._trust, out)
+    def embedding(self, outline: Array, measures: Array) -> Array:
+        return _embedding(outline, measures, self._waves, self._dimension, self._pose_free)
 
-    def _features(self, outline: Array, measures: Array) -> Array:
-        if self._pose_free:
-            return _features(
-                _pose_free_traits(outline, self._dimension), self._waves, measures, 0.0
-            )
-        return _features(_posed_traits(outline), self._waves, measures, _MEASURE_WEIGHT)
+    def misfits(self, embedding: Array, out: Array) -> None:
+        """Write the log of how much farther each class is than the nearest, given repeats."""
+        if self._trust:
+            _misfits(embedding, self._whitening, self._means, self._trust, out)
+
+    def distance_to_mean(self, embedding: Array, number: int) -> float:
+        """The logarithm of the plain, squared distance to a class."""
+        return _distance_to_mean(embedding, self._sums, self._counts, number)

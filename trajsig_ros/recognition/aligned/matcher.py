@@ -9,7 +9,7 @@ from trajsig_ros.descriptors.aligned import BORDER
 from trajsig_ros.descriptors.aligned_dtw import warped_onto
 from trajsig_ros.descriptors.aligned_outline import outline_of
 from trajsig_ros.descriptors.aligned_path import COORDINATES, STEPS
-from trajsig_ros.descriptors.rotations import cross_covariances
+from trajsig_ros.descriptors.rotations import cross_covariances, turned_back
 from trajsig_ros.recognition.aligned import rules
 from trajsig_ros.recognition.aligned.candidates import TURNED, Candidates, can_turn, candidates_for
 from trajsig_ros.recognition.aligned.confidence import confidence_features, confidence_from
@@ -53,20 +53,32 @@ class AlignedMatcher:
         self._negatives.add(descriptions, [0] * len(descriptions))
 
     def search(self, path: Array, estimate: ViewEstimate) -> tuple[Candidates, Array, Array]:
-        """The candidates for a path, their ranking features, and the discriminants' misfits."""
+        """The candidates for a path, their ranking features, and the path's embedding."""
         if estimate.moved:
             path = _turned(path, estimate.rotation)
         found = candidates_for(path, self.index, self.statistics, follows_view=self._follows_view)
         outline, measures = found.stroke_outline, found.stroke_measures
         if estimate.moved:
             measures -= estimate.scale
-        misfits = np.zeros((2, 2, len(found.class_costs)))
-        self._pose_free.misfits(outline, measures, misfits[1])
+        misfits = np.zeros((2, len(found.class_costs)))
+        embedding = self._pose_free.embedding(outline, measures)
+        self._pose_free.misfits(embedding, misfits[1])
         if self._posed:
-            self._posed.misfits(outline, measures, misfits[0])
-        else:
-            misfits[0, 1] = misfits[1, 1]
-        return found, ranking_features(found, self.statistics.spreads, misfits), misfits
+            embedding = self._posed.embedding(outline, measures)
+            self._posed.misfits(embedding, misfits[0])
+        return found, ranking_features(found, self.statistics.spreads, misfits), embedding
+
+    def confidence_features(
+        self, found: Candidates, posterior: Posterior, embedding: Array
+    ) -> Array:
+        discriminant = self._posed or self._pose_free
+        if (turned := posterior.best + len(found.rotations) - len(found.classes)) >= 0:
+            outline, _ = turned_back(
+                found.stroke_outline[None], found.rotations[turned].T[None].copy()
+            )
+            embedding = discriminant.embedding(outline[0], found.stroke_measures)
+        distance = discriminant.distance_to_mean(embedding, found.classes.item(posterior.best))
+        return confidence_features(found, posterior, self.statistics, distance)
 
     def match(
         self,
@@ -77,12 +89,12 @@ class AlignedMatcher:
         cut_end: bool,
         timed: bool,
     ) -> Match:
-        found, features, misfits = self.search(description, estimate)
+        found, features, embedding = self.search(description, estimate)
         posterior = posterior_of(found, features, self.weights.ranking)
         refusal = self.veto(found, posterior, in_doubt=estimate.in_doubt, timed=timed)
         confidence = 0.0
         if not refusal:
-            features = confidence_features(found, posterior, self.statistics, misfits)
+            features = self.confidence_features(found, posterior, embedding)
             confidence = confidence_from(features, *self.weights[1:])
             refusal = rules.partial_rule(found, posterior, cut_start=cut_start, cut_end=cut_end)
         negative = math.inf
@@ -92,7 +104,7 @@ class AlignedMatcher:
             order=np.lexsort((found.class_costs, -posterior.probabilities)),
             shares=posterior.probabilities,
             confidence=confidence,
-            distance=found.distances[posterior.best] / BORDER,
+            distance=found.distances.item(posterior.best) / BORDER,
             negative_distance=negative / BORDER,
             refusal=refusal,
             details=(found, posterior),

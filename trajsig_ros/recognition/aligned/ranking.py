@@ -26,11 +26,13 @@ RANKING_FEATURES = (
     "posed_misfit",  # of its class, by the two discriminants
     "pose_free_misfit",
     "turned_misfit",
+    "learnt_misfit",  # the posed one again, as far as the classes have many examples
 )
 _COLUMNS = len(RANKING_FEATURES)
 # Chosen by trial on the sets of benchmarks/accuracy.py:
 DISTANCE_FLOOR = 0.1  # added to distances before their logarithm; less is noise
 _TOLERANCE = 0.3  # the difference in the logarithm of a measure that starts to count
+_MANY_EXAMPLES = 10  # a class, at which "learnt_misfit" counts half
 _FARTHEST = 10.0  # stands for an infinite distance
 
 
@@ -54,6 +56,7 @@ def _features(
 ) -> Array:
     classes, examples, parts, measures, _, poses, angles, distances = rows
     out = np.empty((len(classes), _COLUMNS))
+    learnt = len(spreads) / (len(spreads) + _MANY_EXAMPLES * misfits.shape[1])
     for n in range(len(classes)):
         missing = 1 - (parts[n, 1] - parts[n, 0]) / STEPS
         angle = min(angles[n], 1.0)
@@ -68,9 +71,10 @@ def _features(
         out[n, 10] = poses[n] == YAWED
         out[n, 11] = (poses[n] == YAWED) * angle
         out[n, 12] = (poses[n] == TURNED) * freedom * min(1.0, angle / SLIGHT_ANGLE) ** 0.5
-        out[n, 13] = misfits[0, 0, classes[n]] * (1 - angle)
-        out[n, 14] = misfits[1, 0, classes[n]]
-        out[n, 15] = misfits[1, 0, classes[n]] * angle
+        out[n, 13] = misfits[0, classes[n]] * (1 - angle)
+        out[n, 14] = misfits[1, classes[n]]
+        out[n, 15] = misfits[1, classes[n]] * angle
+        out[n, 16] = out[n, 13] * learnt
     return out
 
 

@@ -40,9 +40,9 @@ class ClassStatistics:
         self._plain: dict[int, bool] = {}
         self.spreads: Array = np.zeros(0)  # of each example
         self.repeats = 0  # examples that have a classmate
-        self.spread = self.breadth = _ASSUMED_SPREAD  # geometric means over the library
-        self.residuals: list[float] = []  # its mean `residuals` between nearest classmates
-        self.counts: list[int] = []  # of each class's examples
+        self.spread = _ASSUMED_SPREAD  # the geometric mean over the library
+        self.typical = np.zeros(6)  # the library's mean of `_against_classmates`, given repeats
+        self.counts: Array = np.zeros(0, int)  # of each class's examples
         self.prototypes: Array = np.zeros(0, int)  # whole templates, equally from all classes
         self.prototype_sketches: Array = np.zeros(0)
 
@@ -58,10 +58,11 @@ class ClassStatistics:
         known = np.isfinite(self._measured.rows[:, 0])
         measured = self._measured.rows[known]
         self.repeats = len(measured)
-        self.counts = list(map(len, index.members))
+        self.counts = np.array(list(map(len, index.members)))
         if self.repeats:
-            self.residuals = measured[:, 2:].mean(axis=0).tolist()
-            self.spread, self.breadth = np.exp(np.log(measured[:, :2]).mean(axis=0)).tolist()
+            lengths = np.exp(np.log(measured[:, :2]).mean(axis=0))
+            self.typical = np.append(lengths, measured[:, 2:].mean(axis=0))
+            self.spread = float(self.typical[0])
         self.spreads = np.where(known, self._measured.rows[:, 0], self.spread)
 
         quota = max(1, _PROTOTYPES // len(index.members))

@@ -12,10 +12,11 @@ from trajsig_ros.recognition.library.format import require_one_shape, shapes_in
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import RECOGNIZER
 
+# These bound the time of a check.
 _MOST_ADVISED = 20  # each new example retrains; a whole dataset is for `faults_in`
 _MOST_CONSULTED = 1000  # examples that one is compared with
-_FOLDS = 5
-_MOST_CHECKED = 5000
+_FOLDS = 5  # of the cross-validation
+_MOST_CHECKED = 5000  # examples
 
 
 def advice_on(new: Sequence[tuple[str, Example]], library: Library, settings: Config) -> list[str]:
