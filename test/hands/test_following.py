@@ -152,5 +152,5 @@ def test_joints_a_finger_apart_are_one_hand_unless_they_are_a_left_and_a_right(h
             return self.hands
 
     networks = Doubled()
-    picture = networks.picture([Drawn((0, 0, 1)), Drawn((0.05, 0, 1), handedness)])
+    picture = networks.picture([Drawn((0, 0, 1)), Drawn((0.058, 0, 1), handedness)])
     assert len(HandFollower(networks).update(0.0, picture)) == tracks

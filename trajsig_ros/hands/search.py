@@ -28,7 +28,7 @@ _NOISE = 12  # grey levels of change that a dim camera makes by itself
 
 # The rest were chosen by trial on the clips of benchmarks/hand_tracking.py.
 _RATE_ALONE = 13.0  # searches a second while no hand is followed
-_RATE_FIRST, _RATE_MORE = 3.2, 15.0  # otherwise: for the first person, and for each further one
+_RATE_FIRST, _RATE_MORE = 3.0, 15.0  # otherwise: for the first person, and for each further one
 _PERSON = 3.5  # the area, in fitted windows, within half a window of one person's hands and motion
 _MOST_A_FRAME = 1.0  # searches earned, which bounds the time that a crowd takes
 _BURST = 8.0  # searches that can be saved up
@@ -42,7 +42,8 @@ _ARM_WEIGHT = 0.2  # the share of the motion there that may be another hand's
 _SIZE_MEMORY = 10.0  # seconds for which the next hand is expected to have the last ones' size
 _FITTED_TURNS = 20  # how much oftener than each other size the fitted one is used
 _LOST_PAUSE = 0.06  # seconds between searches for the hands that were just lost
-_IDLE_WATCH, _IDLE_SWEEP = 0.09, 5.0  # seconds between looks, and searches, while nothing moves
+_CALM_PAUSE, _IDLE_PAUSE = 0.06, 0.09  # seconds between looks for motion: one person, and no motion
+_IDLE_SWEEP = 5.0  # seconds between searches while nothing moves
 
 
 class Window(NamedTuple):
@@ -64,7 +65,7 @@ class PalmSearch:
         self._used_at, self._uses = np.full(len(self._sides), -np.inf), [0] * len(self._sides)
         self._thumbnail: Array | None = None
         self._time = self._hands_at = self._swept_at = self._sought_at = -math.inf
-        self._allowance, self._is_idle = _BURST, False
+        self._allowance, self._pause = _BURST, 0.0
         whole = self._placed(longest, 0.0, 0.0)
         wide = whole._replace(side=_WIDE * longest, mirrored=True)
         self._sweep = [whole, wide, *self._tiles(_TILE * longest)]
@@ -74,21 +75,23 @@ class PalmSearch:
         self, time: float, pixels: Array, hands: Sequence[Crop], lost: Sequence[Crop]
     ) -> Window | None:
         """What to search in this frame, given the hands that are followed and those just lost."""
-        if self._is_idle and not hands and time - self._time < _IDLE_WATCH:
+        if not lost and time - self._time < self._pause:
             return None
         if hands:
             usual = sorted(hand.side for hand in hands)[len(hands) // 2]
             self._sides[0], self._hands_at = self._bounded(_FITTED * usual), time
-        if self._allowance < _BURST:
-            earned = min(self._rate(hands) * (time - self._time), _MOST_A_FRAME)
-            self._allowance = min(self._allowance + earned, _BURST)
+        rate = self._rate(hands)
+        earned = min(rate * (time - self._time), _MOST_A_FRAME)
+        self._allowance = min(self._allowance + earned, _BURST)
         self._watch(time, pixels, hands)
+        self._pause = _CALM_PAUSE if rate < _RATE_ALONE / 2 else 0.0
         if self._allowance < 0:
             return None
         window = self._around_lost(lost) or self._most_changed() or self._next_of_sweep()
         if window:
             self.spend(_QUICK_COST if window.quick else 1.0)
-        self._is_idle = window is None and self._allowance == _BURST and self._motion.max() < 1
+        elif self._allowance == _BURST and self._motion.max() < 1:
+            self._pause = _IDLE_PAUSE
         return window
 
     def spend(self, searches: float) -> None:
