@@ -9,11 +9,12 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from trajsig_ros.sources.stamps import SECOND, stamp_of
-from trajsig_ros.sources.transforms import MissingTransformError, Pose, numbers_of, pose_from
+from trajsig_ros.sources.tf_frames import Numbers, pose_numbers
+from trajsig_ros.sources.transforms import MissingTransformError, Pose, pose_from
 
 _KEPT = 20 * SECOND  # of history: twice what tf2 keeps, since a bag is read ahead
 
-_Entry = tuple[int, str, list[float]]  # stamp, parent, position and quaternion
+_Entry = tuple[int, str, Numbers]  # stamp, parent, position and quaternion
 
 
 class TransformTree:
@@ -23,7 +24,7 @@ class TransformTree:
 
     def add(self, message: Any, static: bool) -> None:
         """Take in a TransformStamped, unless it is no transform."""
-        numbers, child = numbers_of(message.transform), message.child_frame_id.lstrip("/")
+        numbers, child = pose_numbers(message.transform), message.child_frame_id.lstrip("/")
         if not (math.isfinite(sum(numbers)) and any(numbers[3:])):
             return
         entry = stamp_of(message), message.header.frame_id.lstrip("/"), numbers

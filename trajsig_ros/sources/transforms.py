@@ -1,7 +1,7 @@
 """What TF says about an observation: where it is in a fixed frame, or which way is down."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -34,13 +34,7 @@ class Pose(NamedTuple):
         return np.asarray(self.turn.apply(position) + self.origin)
 
 
-def numbers_of(transform: Any) -> list[float]:
-    """A geometry_msgs Transform as a position and a quaternion."""
-    t, q = transform.translation, transform.rotation
-    return [t.x, t.y, t.z, q.x, q.y, q.z, q.w]
-
-
-def pose_from(numbers: Array | list[float]) -> Pose:
+def pose_from(numbers: Sequence[float]) -> Pose:
     return Pose(Rotation.from_quat(numbers[3:]), np.asarray(numbers[:3]))
 
 

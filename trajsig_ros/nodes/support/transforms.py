@@ -8,12 +8,12 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.stage import StageNode
 from trajsig_ros.sources.observation import PointObservation
 from trajsig_ros.sources.stamps import is_restart
+from trajsig_ros.sources.tf_frames import pose_numbers
 from trajsig_ros.sources.transforms import (
     NO_TRANSFORM,
     MissingTransformError,
     Pose,
     Transformer,
-    numbers_of,
     pose_from,
     require_depth,
 )
@@ -67,7 +67,7 @@ class LiveTransforms:
             )
         except self._missing as error:
             raise MissingTransformError(str(error)) from error
-        return pose_from(numbers_of(found.transform))
+        return pose_from(pose_numbers(found.transform))
 
 
 def live_transforms(node: StageNode) -> LiveTransforms | None:

@@ -3,19 +3,12 @@
 import numpy as np
 
 from trajsig_ros.errors import InputError
+from trajsig_ros.sources.selection import HAND_LANDMARKS
 from trajsig_ros.trajectory.arrays import Array
 
 __all__ = ["BONES", "HAND_SHAPE", "JOINT_NAMES", "hand_point"]
 
-JOINT_NAMES = (
-    "wrist",
-    *(f"thumb_{joint}" for joint in ("cmc", "mcp", "ip", "tip")),
-    *(
-        f"{finger}_{joint}"
-        for finger in ("index_finger", "middle_finger", "ring_finger", "pinky")
-        for joint in ("mcp", "pip", "dip", "tip")
-    ),
-)
+JOINT_NAMES = HAND_LANDMARKS
 HAND_SHAPE = (len(JOINT_NAMES), 3)
 POINT_SHAPE = (1, 3)  # of the other examples that a library of hands may hold
 WRIST = 0
