@@ -178,10 +178,10 @@ def loss_on(network, evidence, searches, gestures):
         return empty.scatter_reduce(0, groups, logits[chosen], "amax", include_self=False)
 
     found, false = highest(gestures >= 0, gestures), highest(gestures == FALSE, searches)
-    # A false motion is proposed by about two searches in a row, and would fire only once.
-    return (nn.functional.softplus(-found).sum() + 0.6 * nn.functional.softplus(false).sum()) / len(
-        found
-    )
+    # A false motion is proposed by about three searches in a row, and would fire only once.
+    return (
+        nn.functional.softplus(-found).sum() + 0.35 * nn.functional.softplus(false).sum()
+    ) / len(found)
 
 
 def fitted(sources, rng, steps=2500):

@@ -1,5 +1,6 @@
 """Report a hand's motion once, unless it is part of a longer one or the return from the last."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ _RETURN = 2.0  # after a gesture, within which a motion that undoes it is only t
 _SLACK = 0.3  # by which two searches may disagree about where a motion begins or ends
 
 _WORTH_A_REFUSAL = 0.2  # the probability of having been meant
+_AS_ALIKE = 0.02  # of two starts whose likeness differs by less, the later one is taken
 _SURE = 0.9  # the confidence that a path needs if the hand did not pause after it
 # The likeness to a longer gesture's beginning that makes a short one wait, and keeps it waiting.
 _BEGUN, _GOING_ON = 0.78, 0.62
@@ -58,6 +60,7 @@ class MotionSearch:
         self._fired: Event | None = None
         self._refused: Event | None = None  # the best so far of a motion that may yet be named
         self._waiting: _Waiting | None = None
+        self._vetoed_until = -math.inf  # the end of a motion that was like a negative example
 
     @property
     def is_waiting(self) -> bool:
@@ -80,7 +83,8 @@ class MotionSearch:
     def offer(self, path: Event) -> list[Event]:
         """Take what the spotter of points found. A hand's path must also be made in its shape."""
         track, taught = self._track, self._track.recognizer.model.taught
-        if self._fired and path.start < self._fired.end - _SLACK:
+        taken = max(self._vetoed_until, self._fired.end if self._fired else -math.inf)
+        if path.start < taken - _SLACK:
             return []
         result: Result | None = Result(path.label, path.confidence, path.reason, path.ranking)
         if not path.ranking or path.ranking[0][0] not in taught.point_labels:
@@ -130,13 +134,17 @@ class MotionSearch:
         to_held = taught.shapes.likeness(self._track.shape(now)).max() if taught.shapes else 0.0
         gestures, evidence = evidence_for(candidates, taught.motions, to_held)
         meant = probability_meant(evidence)
-        best = int(meant.argmax())
-        probability, needed = float(meant[best]), 1 - recognizer.sensitivity
+        probability, needed = float(meant.max()), 1 - recognizer.sensitivity
         if probability < min(needed, _WORTH_A_REFUSAL):
             return []
-        label, latest = taught.motions.labels[gestures[best]], len(frames) - 1
+        # The network cares little where a gesture begins, so the likeness decides that.
+        gesture, latest = gestures[meant.argmax()], len(frames) - 1
+        likeness = taught.motions.likeness(candidates.motions)[:, gesture]
+        best = int((likeness >= likeness.max() - _AS_ALIKE).argmax())
+        label = taught.motions.labels[gesture]
         span = Span(int(candidates.firsts[best]), latest - AFTER)
-        result = recognizer.of_motion(Take(joints, frames, span))
+        take = Take(joints, frames, span)
+        result = recognizer.of_motion(take)
         assert result is not None
         if result.ranking[0][0] != label or probability < needed:
             reason = Reason.UNKNOWN.because(f"it is not enough like a deliberate {label!r}")
@@ -146,14 +154,16 @@ class MotionSearch:
         starts = now - (latest - candidates.firsts[best:]) / RATE
         result = _with_confidence(result, probability)
         event = self._track.event(result, float(starts[0]), now - AFTER / RATE)
-        if self._is_within_wait(event):
+        if self._is_within_wait(event) or event.start < self._vetoed_until:
             return []
+        if event.reason_code == Reason.NEGATIVE:
+            self._vetoed_until, self._refused = event.end, event
         if event.label is None:
             if self._refused is None or event.confidence > self._refused.confidence:
                 self._refused = event
             return []
         longer = taught.beginnings.nearest(candidates.motions[best:], _MISTAKEN, label)
-        if longer.likeness < _BEGUN:
+        if longer.likeness < _BEGUN or longer.label not in taught.drawn or not take.draws:
             return self._reported(event)
         self._waiting = _Waiting(event, float(starts[longer.motion]), longer.share, longer.share)
         return []
@@ -178,7 +188,7 @@ class MotionSearch:
         stalled &= now - waiting.event.end > self._pause
         if stalled or longer.likeness < _GOING_ON or now - waiting.since > _SEARCHED[1]:
             return self._stop_waiting()
-        if longer.likeness > BORDER:
+        if longer.likeness > _BEGUN:
             self._waiting = waiting._replace(reached=max(waiting.reached, longer.share))
         return []
 
