@@ -2,8 +2,8 @@
 
     python benchmarks/papers.py DATA [--tables wu-li-2 nierhoff-5 speed]
 
-DATA is a folder with auslan.npz and madlab_digits.npz. The tables are printed as Markdown, as
-docs/papers.md shows them. All take about ten minutes; `speed` needs dtaidistance.
+DATA is a folder with auslan.npz and madlab_digits.npz. The tables are printed as Markdown;
+docs/papers.md sums them up. All take about ten minutes; `speed` needs dtaidistance.
 """
 
 import argparse

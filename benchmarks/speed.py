@@ -22,7 +22,7 @@ from trajsig_ros.datasets.starter import LABELS, performed, starter_examples
 from trajsig_ros.recognition import Recognizer
 from trajsig_ros.trajectory.resampling import by_arc_length
 
-TARGETS = {50: 1, 500: 3, 5000: 8}  # templates: times as fast
+TARGETS = {50: 2, 500: 4, 5000: 16}  # templates: times as fast
 
 
 def taught_with(recs: list[Recording]) -> Recognizer:

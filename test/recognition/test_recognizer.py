@@ -211,3 +211,19 @@ def test_two_interleaved_tracks_get_what_each_gets_alone():
     assert together == list(zip(*alone, strict=True))
     assert [[result.label for result in track] for track in alone] == [list(names)] * 2
     assert (one.moved, other.moved, recognizer.moved) == (True, False, False)
+
+
+@pytest.mark.parametrize("dimension", [2, 3])
+def test_a_circle_begun_between_the_taught_starts_is_not_taken_for_a_turned_one(dimension):
+    rng, recognizer = np.random.default_rng(8), Recognizer()
+
+    def oval(start):
+        angles = start + np.linspace(0, 2 * np.pi, 60)
+        points = np.c_[np.cos(angles), np.sin(angles), 0 * angles] * rng.uniform(0.13, 0.17, 3)
+        return points[:, :dimension]
+
+    for start in np.arange(8) * np.pi / 4:
+        recognizer.teach("circle", oval(start))
+    assert {recognizer.classify(oval(start)).label for start in np.arange(0, 6.3, 0.1)} == {
+        "circle"
+    }

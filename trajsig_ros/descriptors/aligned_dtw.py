@@ -119,16 +119,23 @@ def residuals(query: Array, outlines: Array) -> tuple[float, float, float, float
     Logarithms of RMS lengths: in position, in heading, in turn, and of all three where it peaks.
     """
     warped, channels = warped_onto(query, outlines), len(query) // 3
-    squares, along = np.zeros(4), np.zeros(POINTS + 1)
+    squares, along = np.zeros(4), np.zeros(POINTS, np.float32)
+    row, share = np.empty(POINTS, np.float32), np.float32(1 / len(warped))
+    for c in range(len(query)):
+        for i in range(POINTS):
+            row[i] = query[c, i]
+        for n in range(len(warped)):
+            for i in range(POINTS):
+                row[i] -= share * warped[n, c, i]
+        total = np.float32(0)
+        for i in range(POINTS):
+            along[i] += row[i] * row[i]
+            total += row[i] * row[i]
+        squares[c // channels] += total / POINTS
+    window = 0.0
     for i in range(POINTS):
-        along[i + 1] = along[i]
-        for c in range(len(query)):
-            difference = query[c, i]
-            for n in range(len(warped)):
-                difference -= warped[n, c, i] / len(warped)
-            squares[c // channels] += difference**2 / POINTS
-            along[i + 1] += difference**2 / _PEAK_POINTS
-        squares[3] = max(squares[3], along[i + 1] - along[max(0, i + 1 - _PEAK_POINTS)])
+        window += along[i] - (along[i - _PEAK_POINTS] if i >= _PEAK_POINTS else 0.0)
+        squares[3] = max(squares[3], window / _PEAK_POINTS)
     for k in range(4):
         squares[k] = np.log(np.sqrt(squares[k]) + _RESIDUAL_FLOOR)
     return squares[0], squares[1], squares[2], squares[3]
@@ -156,27 +163,31 @@ def sketch_costs(sketch: Array, blocks: Array) -> Array:
     A band of a row is then one flat loop, which takes in the first four rows of the sketch too.
     """
     out = np.empty(len(blocks) * LANES, np.float32)
-    totals = np.full((SKETCH_POINTS + 1, (SKETCH_POINTS + _PAD) * LANES), _FAR, np.float32)
-    for lane in range(LANES):
-        totals[0, LANES + lane] = 0
+    totals = np.empty((2, (SKETCH_POINTS + _PAD) * LANES), np.float32)  # two rows, used in turn
     one, two = np.uint64(LANES), np.uint64(2 * LANES)
     for b in range(len(blocks)):
+        for k in range(totals.shape[1]):
+            totals[0, k] = totals[1, k] = _FAR
+        for lane in range(LANES):
+            totals[0, LANES + lane] = 0
         for i in range(SKETCH_POINTS):
+            old, new = i & 1, ~i & 1
             first = np.uint64(LANES * max(0, i - _SKETCH_BAND))
             last = np.uint64(LANES * min(SKETCH_POINTS, i + _SKETCH_BAND + 1))
+            for k in range(first, first + one):  # the cell that the band has left
+                totals[new, k + one] = _FAR
             x, y, z, w = sketch[0, i], sketch[1, i], sketch[2, i], sketch[3, i]
             for k in range(first, last):
-                bent = min(totals[i, k], totals[i, k + two]) + _SKETCH_BEND
+                bent = min(totals[old, k], totals[old, k + two]) + _SKETCH_BEND
                 u, v = x - blocks[b, 0, k], y - blocks[b, 1, k]
                 s, t = z - blocks[b, 2, k], w - blocks[b, 3, k]
-                totals[i + 1, k + two] = (
-                    min(totals[i, k + one], bent) + u * u + v * v + s * s + t * t
-                )
+                cost = u * u + v * v + s * s + t * t
+                totals[new, k + two] = min(totals[old, k + one], bent) + cost
             for c in range(4, len(sketch), 2):
                 x, y = sketch[c, i], sketch[c + 1, i]
                 for k in range(first, last):
                     u, v = x - blocks[b, c, k], y - blocks[b, c + 1, k]
-                    totals[i + 1, k + two] += u * u + v * v
+                    totals[new, k + two] += u * u + v * v
         for lane in range(LANES):
-            out[b * LANES + lane] = totals[-1, lane - LANES] / SKETCH_POINTS
+            out[b * LANES + lane] = totals[SKETCH_POINTS & 1, lane - LANES] / SKETCH_POINTS
     return out

@@ -178,6 +178,10 @@ class Recognizer:
         for label, points in (("a", shape), ("a", shape * 1.1), ("b", shape[::-1])):
             rehearsal.teach(label, points, angles)
         rehearsal.observe(shape)
+        rehearsal.observe(shape[:, [1, 2, 0]])  # turned
+        rehearsal.observe(shape[::4], angles[::4])  # sparse
+        seen = np.r_[:15, 25:40]
+        rehearsal.observe(shape[seen], angles[seen])  # with a gap
         rehearsal.warnings()
         if model.labels:
             model.matcher()

@@ -16,9 +16,10 @@ def verdict(match: Match, labels: Sequence[str], sensitivity: float) -> Result:
     """`labels` names the classes by their numbers."""
     nearness = (match.distance + COPY) / (match.negative_distance + COPY)
     confidence = float(match.confidence / (1 + nearness**SHARPNESS))
-    ranked = match.shares.take(match.order)
-    scores, shares = (ranked * (confidence / ranked[0])).tolist(), ranked.tolist()
-    ranking = list(zip(map(labels.__getitem__, match.order.tolist()), scores, strict=True))
+    order, unranked = match.order.tolist(), match.shares.tolist()
+    shares = [unranked[number] for number in order]
+    scale = confidence / shares[0]
+    ranking = [(labels[number], scale * unranked[number]) for number in order]
     rivalry = shares[1] / shares[0] if len(shares) > 1 else 0.0
     needed = 1 - sensitivity
 

@@ -35,6 +35,7 @@ _VARIANT_HANDICAP = np.float32(1.25)  # on the rough cost, so that whole example
 _HOPELESS = 4.0  # times the lowest rough cost, plus _NEAR: such a template is dropped
 _NEAR = 0.1
 _TURNING_GAIN = 1.4  # by how many times a rotation must lower the rough cost to be tried
+_FITS_UNTURNED = 0.55  # the distance within which a class needs no guess
 _CONTENDER = 0.9  # of the least unturned distance; only below it could a turned candidate win
 
 
@@ -84,14 +85,16 @@ def _lowest(costs: Array, most: int, limit: float) -> Array:
 
 
 @kernel
-def _handicap_variants(costs: Array, parts: Array, classes: Array, class_count: int) -> Array:
-    """Raise the variants' costs in place, and return the lowest cost of each class."""
+def _unturned(
+    costs: Array, parts: Array, classes: Array, class_count: int, most: int
+) -> tuple[Array, Array]:
+    """The best templates, and each class's lowest cost. The variants' costs are raised in place."""
     class_costs = np.full(class_count, np.inf)
     for template in range(len(costs)):
         if parts[template, 0] > 0 or parts[template, 1] != STEPS:
             costs[template] *= _VARIANT_HANDICAP
         class_costs[classes[template]] = min(class_costs[classes[template]], costs[template])
-    return class_costs
+    return _lowest(costs, most, np.inf), class_costs
 
 
 @kernel
@@ -150,12 +153,10 @@ def candidates_for(
     outline, measures = outline_of(path)
     sketch = sketch_of(outline)
     costs = index.rough_costs(sketch)
-    arrays = (index.classes, index.examples, index.parts, index.measures, index.outlines)
-    class_costs = _handicap_variants(
-        costs, index.parts.rows, index.classes.rows, len(index.members)
-    )
-    wanted = _UNTURNED_AN_EXAMPLE * len(index.paths) // len(index.members)
-    chosen = _lowest(costs, min(max(wanted, _LEAST_UNTURNED), _MOST_UNTURNED), np.inf)
+    class_count = len(index.members)
+    most = _UNTURNED_AN_EXAMPLE * len(index.paths) // class_count
+    most = min(max(most, _LEAST_UNTURNED), _MOST_UNTURNED)
+    chosen, class_costs = _unturned(costs, index.parts.rows, index.classes.rows, class_count, most)
     first_holed = len(chosen)
     if path.item(-1, PAST_GAP):
         holed = index.wholes.rows[_lowest(costs[index.wholes.rows], _HOLED_EXAMPLES, np.inf)]
@@ -174,7 +175,7 @@ def candidates_for(
         rotations, yawed = np.zeros((0, index.dimension, index.dimension)), 0
 
     classes, examples, parts, all_measures, outlines, poses, angles = _gathered(
-        chosen, rotations, yawed, tuple([array.rows for array in arrays])
+        chosen, rotations, yawed, index.arrays
     )
     for first in range(first_holed, first_turned, len(_SEEN_SHARES)):
         rows = slice(first, first + len(_SEEN_SHARES))
@@ -183,11 +184,14 @@ def candidates_for(
     outlines = index.comparable(outline, outlines)
     distances = distances_to(outline, outlines)
 
-    # A left swipe is a right swipe turned, and only the view can say which: drop such guesses.
+    # Drop two kinds of guess: a left swipe as a right swipe turned, since only the view can say
+    # which; and a circle as the same circle turned, when it fits well enough as it is.
     for n in range(first_turned + yawed, len(chosen)):
-        contends = distances[n] < _CONTENDER * min(distances[:first_turned].tolist())
-        if contends and angles[n] > SLIGHT_ANGLE and statistics.is_rotation_ambiguous(examples[n]):
-            distances[n] = np.inf
+        unturned = distances[:first_turned]
+        if distances[n] < _CONTENDER * min(unturned.tolist()) and angles[n] > SLIGHT_ANGLE:
+            fits = (unturned[classes[:first_turned] == classes[n]] < _FITS_UNTURNED).any()
+            if fits or statistics.is_rotation_ambiguous(examples[n]):
+                distances[n] = np.inf
     found = (classes, examples, parts, all_measures, outlines, poses, angles, distances, rotations)
     return Candidates(path, outline, measures, class_costs, *found)
 

@@ -47,6 +47,7 @@ _COUNT = len(CONFIDENCE_FEATURES)
 _EXAMPLES = CONFIDENCE_FEATURES.index("examples")  # from here on, one example a class gives 0
 _SHARED = log(2.5)  # more examples than this are taken to be for other people too
 # Chosen by trial on the sets of benchmarks/calibration.py:
+_NEAREST_HANDICAP = 0.3  # in log odds: the nearest of several examples is nearer by luck too
 _AVERAGED = 3  # examples
 _SUREST = 0.9999  # the highest probability of a class that counts
 _FARTHEST_RIVAL = 1.5  # rough cost; also stands in where there is no other class
@@ -149,11 +150,11 @@ def confidence_from(features: Array, limits: Array, layer: Array, output: Array)
     """The probability that the best class is meant.
 
     One person's examples agree closely, and would shut out everybody else. So a class of three
-    examples or more also accepts what it would accept if it had only the nearest of them.
+    examples or more is also judged as if it had only the nearest, and the better odds count.
     """
     log_odds = _log_odds(features, limits, layer, output)
     if features[_EXAMPLES] > _SHARED:
         alone = features.copy()
         alone[_EXAMPLES:] = 0
-        log_odds = max(log_odds, _log_odds(alone, limits, layer, output))
+        log_odds = max(log_odds, _log_odds(alone, limits, layer, output) - _NEAREST_HANDICAP)
     return float(1 / (1 + np.exp(-log_odds)))

@@ -62,8 +62,9 @@ def view_rule(
 
 def drift_rule(found: Candidates, posterior: Posterior, *, timed: bool) -> str:
     """A resting hand or a driving robot drifts along lines and arcs, never a distinctive shape."""
-    differences = (found.stroke_measures - found.measures[posterior.best]).tolist()
-    smaller, slower = math.exp(-differences[SIZE]), math.exp(differences[DURATION])
+    seen, best = found.stroke_measures, posterior.best
+    smaller = math.exp(found.measures.item(best, SIZE) - seen.item(SIZE))
+    slower = math.exp(seen.item(DURATION) - found.measures.item(best, DURATION))
     if smaller > _MOST_SMALLER:
         reason, cause = Reason.STILL, f"{smaller:.0f} times smaller"
     elif timed and slower > _MOST_SLOWER and found.stroke_path[-1, SECONDS] > _ALWAYS_BRISK:
@@ -103,7 +104,7 @@ def _remainders(found: Candidates, best: int, limit: float, *, start: bool, end:
 
 def _is_loop_of_another(found: Candidates, best: int) -> bool:
     """Whether a circle, too small for its class, has the shape and size of the start of a 9."""
-    if found.stroke_measures[SIZE] - found.measures[best, SIZE] > _SMALL_CIRCLE:
+    if found.stroke_measures.item(SIZE) - found.measures.item(best, SIZE) > _SMALL_CIRCLE:
         return False
     sizes = found.stroke_measures[SIZE] - found.measures[:, SIZE]
     limit = _REMAINDER_MARGIN * found.distances[best]

@@ -58,6 +58,7 @@ class TemplateIndex:
         # One row a template:
         self.outlines, self.sketches, self.measures = (GrowableArray() for _ in range(3))
         self.parts, self.examples, self.classes = (GrowableArray() for _ in range(3))
+        self.arrays: tuple[Array, ...] = ()  # the rows that a candidate takes over
         self._blocks = GrowableArray()  # the sketches, interleaved for `sketch_costs`
         self._varied_examples = _VARIED_EXAMPLES if varied else 0
 
@@ -81,6 +82,8 @@ class TemplateIndex:
         self.parts.extend(np.concatenate(all_parts))
         self.examples.extend(np.repeat(np.arange(first_example, len(self.paths)), counts))
         self.classes.extend(np.repeat(classes, counts))
+        gathered = (self.classes, self.examples, self.parts, self.measures, self.outlines)
+        self.arrays = tuple(array.rows for array in gathered)
 
         sketches = self.sketches.rows
         missing = -(-len(sketches) // LANES) - len(self._blocks.rows)
