@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trajsig_ros.actions.decisions import CONFIRM_WITHIN, SILENCE, Decisions
-from trajsig_ros.actions.file import PERIOD, Action, Kind
+from trajsig_ros.actions.file import PERIOD, Action, ActionKind
 from trajsig_ros.actions.simulated_base import SimulatedBase
 
 geometry = pytest.importorskip("geometry_msgs.msg")
@@ -17,7 +17,7 @@ geometry = pytest.importorskip("geometry_msgs.msg")
 def velocity(label, x, seconds, name="/v", **more):
     message = geometry.Twist(linear=geometry.Vector3(x=x))
     return Action(
-        label, Kind.TOPIC, name, geometry.Twist, message, seconds, geometry.Twist(), **more
+        label, ActionKind.TOPIC, name, geometry.Twist, message, seconds, geometry.Twist(), **more
     )
 
 
@@ -27,10 +27,10 @@ ACTIONS = [
     velocity("arm", 2.0, 10.0, "/arm"),
     velocity("sure", 3.0, 1.0, confidence=0.9),
     velocity("twice", 4.0, 1.0, confirm="ahead"),
-    Action("dock", Kind.SERVICE, "/dock"),
-    Action("come", Kind.GOAL, "/come"),
-    Action("brief", Kind.GOAL, "/come", seconds=2.0),
-    Action("wave", Kind.STOP),
+    Action("dock", ActionKind.SERVICE, "/dock"),
+    Action("come", ActionKind.GOAL, "/come"),
+    Action("brief", ActionKind.GOAL, "/come", seconds=2.0),
+    Action("wave", ActionKind.STOP),
 ]
 
 

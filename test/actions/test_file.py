@@ -8,7 +8,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trajsig_ros.actions.file import Kind, read_actions
+from trajsig_ros.actions.file import ActionKind, read_actions
 from trajsig_ros.datasets.starter import COMMANDS
 from trajsig_ros.errors import InputError
 
@@ -39,7 +39,7 @@ def test_each_kind_of_action(read):
         "no: {action: count, type: test_msgs/action/Fibonacci, goal: {order: 3}, confirm: go}\n"
         "wave: {stop: true}"
     ).values()
-    assert [one.kind for one in (turn, dock, count, stop)] == list(Kind)
+    assert [one.kind for one in (turn, dock, count, stop)] == list(ActionKind)
     assert (turn.message.angular.z, turn.seconds, turn.then) == (1.0, 1.5, geometry.Twist())
     assert type(turn.message.angular.z) is float  # an int would abort rclpy's conversion
     assert (dock.message.data, dock.confidence, dock.lasts) == (True, 0.9, False)
@@ -89,7 +89,7 @@ def test_anchors_and_merges(read):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_on_windows(read, encoding):
     text = "grüß:\r\n  stop: TRUE\r\n"
-    assert read(text.encode(encoding))["grüß"].kind is Kind.STOP
+    assert read(text.encode(encoding))["grüß"].kind is ActionKind.STOP
 
 
 @pytest.mark.parametrize(
@@ -169,13 +169,13 @@ def test_the_actions_in_the_manual(read):
     page = (EXAMPLES.parents[1] / "docs" / "robot.md").read_text("utf-8")
     blocks = re.findall(r"^```yaml\n(.*?)^```", page, re.M | re.S)
     kinds = {a.kind for text in blocks if "nav2_msgs" not in text for a in read(text).values()}
-    assert kinds == set(Kind) - {Kind.GOAL}
+    assert kinds == set(ActionKind) - {ActionKind.GOAL}
 
 
 def test_the_nav2_example():
     pytest.importorskip("nav2_msgs")
     actions = read_actions(EXAMPLES / "nav2.yaml", COMMANDS)
-    assert [action.kind for action in actions.values()] == [Kind.GOAL] * 4 + [Kind.STOP]
+    assert [action.kind for action in actions.values()] == [ActionKind.GOAL] * 4 + [ActionKind.STOP]
 
 
 KEYS = ["topic", "service", "stop", "type", "message", "request", "seconds", "then", "confirm"]

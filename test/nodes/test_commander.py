@@ -20,12 +20,12 @@ from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import image_message, point_messages
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.commander import Commander
-from trajsig_ros.nodes.descriptor import Descriptor
-from trajsig_ros.nodes.marker_tracker import MarkerTracker
+from trajsig_ros.nodes.descriptor import DescriptorNode
+from trajsig_ros.nodes.marker_tracker import MarkerTrackerNode
 from trajsig_ros.nodes.support.compose import checked_actions
 from trajsig_ros.nodes.support.messages import LATCHED, header_from, point_from
 from trajsig_ros.nodes.support.subscriptions import type_named
-from trajsig_ros.nodes.trajectory_buffer import TrajectoryBuffer
+from trajsig_ros.nodes.trajectory_buffer import TrajectoryBufferNode
 from trajsig_ros.settings.config import Config
 from trajsig_ros.sources.stamps import stamp_of
 
@@ -82,7 +82,7 @@ class Camera:
 def test_rendered_gestures_drive_a_base_a_service_and_an_action_server(robot, actions):
     world, camera = StandIns(robot), Camera(robot)
     recognizer = robot.spawn_node("recognizer", library="digits", max_age=0)
-    kinds = Commander, Descriptor, TrajectoryBuffer, MarkerTracker
+    kinds = Commander, DescriptorNode, TrajectoryBufferNode, MarkerTrackerNode
     camera.on = False
     robot.start(*kinds, source="mono", ignore_z=True, queue_size=100, actions=actions)
     robot.await_nodes("recognizer", "trajectory_buffer")

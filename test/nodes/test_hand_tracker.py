@@ -9,7 +9,7 @@ from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import START, image_message, info_message, topics_of
 from trajsig_ros.errors import InputError
 from trajsig_ros.hands import tracker
-from trajsig_ros.nodes.hand_tracker import HandTracker
+from trajsig_ros.nodes.hand_tracker import HandTrackerNode
 from trajsig_ros.settings.topics import topic_settings
 
 HANDS = [Drawn((-0.3, 0, 1.0), size=0.8), Drawn((0.3, 0.1, 1.0), size=0.8)]
@@ -37,7 +37,7 @@ def frames(scene, count):
 def test_each_kind_of_camera_gives_every_hands_joints_and_a_debug_image(robot, source, distance):
     scene = Scene(source, width=640, height=480)
     topics = topic_settings(source, topics_of(scene).streams, (), robot.namespace)
-    robot.start(HandTracker, **topics, queue_size=100, baseline=0.1)
+    robot.start(HandTrackerNode, **topics, queue_size=100, baseline=0.1)
     tracks = robot.collect(msg.Tracks, "tracks")
     positions = robot.collect(PointStamped, "marker/position")
     images = robot.collect(Image, "debug_image")
@@ -53,4 +53,4 @@ def test_each_kind_of_camera_gives_every_hands_joints_and_a_debug_image(robot, s
 def test_missing_models_end_the_node_with_the_remedy(robot, monkeypatch, tmp_path):
     monkeypatch.undo()
     with pytest.raises(InputError, match="trajsig prepare --marker hand"):
-        robot.start(HandTracker, source="mono", hand_models=str(tmp_path))
+        robot.start(HandTrackerNode, source="mono", hand_models=str(tmp_path))

@@ -17,7 +17,7 @@ from trajsig_ros.datasets.scene_messages import (
     scene_messages,
     topics_of,
 )
-from trajsig_ros.nodes.marker_tracker import MarkerTracker
+from trajsig_ros.nodes.marker_tracker import MarkerTrackerNode
 from trajsig_ros.settings.topics import topic_settings
 
 SMALL = {"width": 320, "height": 240}
@@ -55,7 +55,7 @@ def test_camera_info_published_once_before_the_node_started_is_used(robot):
     latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
     info = robot.create_publisher(CameraInfo, "camera/color/camera_info", latched)
     info.publish(cdr_from(info_message(scene, 0, 0)))
-    positions = start(robot, scene, MarkerTracker)
+    positions = start(robot, scene, MarkerTrackerNode)
     robot.film(m for m in filmed(scene, rest(CENTRE, 0.5)) if not is_info(m))
     robot.wait(lambda: positions)
     assert positions[-1].point.z == pytest.approx(1.5, abs=0.04)
@@ -73,14 +73,14 @@ def shifted(messages, nanoseconds):
 
 def test_stamps_some_milliseconds_apart_are_paired(robot):
     scene = Scene(**SMALL)
-    positions = start(robot, scene, MarkerTracker)
+    positions = start(robot, scene, MarkerTrackerNode)
     robot.film(shifted(filmed(scene, rest(CENTRE, 1)), 12_000_000))
     robot.wait(lambda: len(positions) >= 26)
 
 
 def test_streams_that_never_pair_are_explained(robot):
     scene = Scene(**SMALL)
-    start(robot, scene, MarkerTracker)
+    start(robot, scene, MarkerTrackerNode)
     robot.film(shifted(filmed(scene, rest(CENTRE, 0.5)), 7 * 10**9))
     said = robot.says("marker_tracker", "smallest stamp gap")
     assert f"15 messages on {robot.namespace}/camera/color/image_raw" in said
@@ -88,7 +88,7 @@ def test_streams_that_never_pair_are_explained(robot):
 
 def test_frames_that_come_too_fast_are_dropped_oldest_first_and_counted(robot):
     scene = Scene("mono", **SMALL)
-    robot.start(MarkerTracker, source="mono", image_topic="camera/image_raw", queue_size=3)
+    robot.start(MarkerTrackerNode, source="mono", image_topic="camera/image_raw", queue_size=3)
     positions = robot.collect(PointStamped, "marker/position")
     film = [m for m in filmed(scene, rest(CENTRE, 1)) if not is_info(m)]
     robot.film(film[:10])
@@ -139,7 +139,7 @@ def test_a_camera_that_pans_past_a_still_marker_fires_nothing(robot):
 
 def test_the_colour_is_changed_or_learnt_while_running(robot):
     scene = Scene(colours=("green",), **SMALL)
-    positions = start(robot, scene, MarkerTracker)
+    positions = start(robot, scene, MarkerTrackerNode)
     film = filmed(scene, rest(CENTRE, 1))
     robot.film(film[:40])
     assert positions == []
@@ -157,7 +157,7 @@ def test_the_colour_is_changed_or_learnt_while_running(robot):
 
 def test_two_colours_give_two_hands_and_a_debug_image(robot):
     scene = Scene(colours=("yellow", "blue"), **SMALL)
-    start(robot, scene, MarkerTracker, marker2="blue")
+    start(robot, scene, MarkerTrackerNode, marker2="blue")
     second = robot.collect(PointStamped, "marker2/position")
     pictures = robot.collect(Image, "debug_image")
     robot.film(filmed(scene, np.stack([rest(CENTRE, 0.5), rest(CENTRE + 0.3, 0.5)], axis=1)))

@@ -14,7 +14,7 @@ from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import image_message
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.hri_bridge import HriBridge
-from trajsig_ros.nodes.marker_tracker import MarkerTracker
+from trajsig_ros.nodes.marker_tracker import MarkerTrackerNode
 from trajsig_ros.nodes.support.messages import header_from
 from trajsig_ros.nodes.support.subscriptions import type_named
 
@@ -58,7 +58,7 @@ def test_a_tf_frame_that_is_fixed_to_a_moving_one(robot):
 
 
 def test_of_several_image_topics_the_published_one_is_taken(robot):
-    robot.start(MarkerTracker, source="mono", image_topic="image_raw,camera1/image_raw")
+    robot.start(MarkerTrackerNode, source="mono", image_topic="image_raw,camera1/image_raw")
     (image,) = Scene("mono").render(np.array([0, 0, 1.0]), np.zeros(3))
     robot.film(("camera1/image_raw", t, image_message(image, t)) for t in range(10**9, 10**9 + 3))
     robot.wait(lambda: robot.health.get("marker_tracker", {}).get("frames"))

@@ -16,8 +16,8 @@ from trajsig_ros.datasets.libraries import open_library
 from trajsig_ros.datasets.observations import observations_in
 from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import START, point_messages, scene_messages, topics_of
-from trajsig_ros.nodes.descriptor import Descriptor
-from trajsig_ros.nodes.trajectory_buffer import TrajectoryBuffer
+from trajsig_ros.nodes.descriptor import DescriptorNode
+from trajsig_ros.nodes.trajectory_buffer import TrajectoryBufferNode
 from trajsig_ros.pipeline.replay import gestures_in
 from trajsig_ros.settings.topics import topic_settings
 from trajsig_ros.sources.stamps import nanoseconds_of
@@ -134,7 +134,7 @@ def test_any_node_may_be_killed_in_mid_gesture(robot):
 
 def test_a_gesture_held_up_on_the_way_is_stale(robot):
     recognizer = robot.spawn_node("recognizer", library="digits", max_age=0.5)
-    robot.start(Descriptor, TrajectoryBuffer)
+    robot.start(DescriptorNode, TrajectoryBufferNode)
     robot.await_nodes(*AFTER_TRACKER)
     recognizer.send_signal(signal.SIGSTOP)
     robot.draw(drawn("2"))

@@ -8,9 +8,9 @@ from streams import drawn
 from visualization_msgs.msg import MarkerArray
 
 from trajsig_ros import msg, srv
-from trajsig_ros.nodes.descriptor import Descriptor
-from trajsig_ros.nodes.recognizer import Recognizer
-from trajsig_ros.nodes.trajectory_buffer import TrajectoryBuffer
+from trajsig_ros.nodes.descriptor import DescriptorNode
+from trajsig_ros.nodes.recognizer import RecognizerNode
+from trajsig_ros.nodes.trajectory_buffer import TrajectoryBufferNode
 from trajsig_ros.recognition.library import Example, LibraryFile
 from trajsig_ros.trajectory.stroke import stroke_from
 
@@ -76,8 +76,8 @@ def test_the_papers_methods_know_a_turned_copy_through_topics_and_service(robot,
 
 
 def test_nodes_set_to_different_methods_say_so(robot):
-    robot.start(Descriptor, method="signature")
-    robot.start(Recognizer, TrajectoryBuffer, mode="pauses")
+    robot.start(DescriptorNode, method="signature")
+    robot.start(RecognizerNode, TrajectoryBufferNode, mode="pauses")
     robot.draw(drawn("2"))
     assert "signature" in robot.says("recognizer", "aligned")
     assert (robot.labels, robot.reasons) == ([], ["method"])

@@ -11,10 +11,10 @@ from streams import CENTRE, OPTICAL, drawn, observations, rest
 
 from trajsig_ros import msg, srv
 from trajsig_ros.errors import InputError
-from trajsig_ros.nodes.descriptor import Descriptor
-from trajsig_ros.nodes.recognizer import Recognizer
+from trajsig_ros.nodes.descriptor import DescriptorNode
+from trajsig_ros.nodes.recognizer import RecognizerNode
 from trajsig_ros.nodes.support.messages import LATCHED, header_from, tracks_message
-from trajsig_ros.nodes.trajectory_buffer import TrajectoryBuffer
+from trajsig_ros.nodes.trajectory_buffer import TrajectoryBufferNode
 from trajsig_ros.reasons import Reason
 
 
@@ -104,7 +104,7 @@ def test_a_label_that_is_not_in_the_library_is_refused(robot):
     robot.start(library="starter")
     assert "did you mean 'wave'" in robot.set("recognizer", "wake_gesture", "wav").reason
     with pytest.raises(InputError, match="did you mean 'swipe_left'"):
-        robot.start(Recognizer, library="starter", labels="swipe-left")
+        robot.start(RecognizerNode, library="starter", labels="swipe-left")
 
 
 def test_sensitivity_changes_while_running(robot):
@@ -117,7 +117,7 @@ def test_sensitivity_changes_while_running(robot):
 
 def test_mute_and_labels_outlast_a_crash_but_not_a_deliberate_end(robot):
     states = states_of(robot)
-    robot.start(Descriptor, TrajectoryBuffer)
+    robot.start(DescriptorNode, TrajectoryBufferNode)
 
     def respawned(old=None, number=signal.SIGKILL):
         if old:

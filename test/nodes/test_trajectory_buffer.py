@@ -11,7 +11,7 @@ from streams import CENTRE, OPTICAL, START, drawn, rest, stamps_for, z_up
 from trajsig_ros import msg
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.messages import header_from, point_from
-from trajsig_ros.nodes.trajectory_buffer import TrajectoryBuffer
+from trajsig_ros.nodes.trajectory_buffer import TrajectoryBufferNode
 
 HAS_TF = importlib.util.find_spec("tf2_ros") is not None
 
@@ -56,7 +56,7 @@ def test_any_pose_topic_with_a_wrench_gives_twelve_channels(robot):
     strokes = robot.collect(msg.Trajectory, "trajectory")
     weights = {"orientation_weight": 0.1, "force_weight": 0.01, "torque_weight": 0.1}
     robot.create_publisher(PoseStamped, "tool", 10)  # one process may give a topic only one type
-    robot.start(TrajectoryBuffer, position_topic="tool", **weights)
+    robot.start(TrajectoryBufferNode, position_topic="tool", **weights)
     poses, wrenches = (
         robot.output(PoseStamped, "tool"),
         robot.output(WrenchStamped, "marker/wrench"),
@@ -73,7 +73,7 @@ def test_any_pose_topic_with_a_wrench_gives_twelve_channels(robot):
 
 def test_two_hands(robot):
     strokes = robot.collect(msg.Trajectory, "trajectory")
-    robot.start(TrajectoryBuffer, two_hands=True)
+    robot.start(TrajectoryBufferNode, two_hands=True)
     robot.draw(drawn("2") + 0.3, topic="marker2/position", start=START)
     robot.draw(drawn("2"), start=START)
     robot.wait(lambda: strokes)
@@ -84,7 +84,7 @@ def test_two_hands(robot):
 @pytest.mark.skipif(HAS_TF, reason="tf2_ros is installed")
 def test_asking_for_tf_without_tf2_is_a_clear_error(robot):
     with pytest.raises(InputError, match="needs tf2_ros"):
-        robot.start(TrajectoryBuffer, fixed_frame="odom")
+        robot.start(TrajectoryBufferNode, fixed_frame="odom")
 
 
 @pytest.mark.skipif(not HAS_TF, reason="needs tf2_ros")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol
 
-from trajsig_ros.actions.file import PERIOD, Action, Kind
+from trajsig_ros.actions.file import PERIOD, Action, ActionKind
 from trajsig_ros.actions.interfaces import is_velocity
 
 SILENCE = 1.0  # seconds without the recognizer's state, which is five missed messages
@@ -59,7 +59,7 @@ class Decisions:
 
     @property
     def busy(self) -> bool:
-        return self._running is not None and self._running.kind is Kind.GOAL
+        return self._running is not None and self._running.kind is ActionKind.GOAL
 
     def on_state(self, hears_stop: bool, text: str, now: float) -> None:
         if now - self._state_at > SILENCE:
@@ -73,7 +73,7 @@ class Decisions:
     def on_gesture(self, label: str, confidence: float, now: float) -> None:
         action = self._actions.get(label)
         waiting, self._unconfirmed = self._unconfirmed, None
-        if action and action.kind is Kind.STOP:
+        if action and action.kind is ActionKind.STOP:
             self._stop(label)
         elif waiting and label == waiting.confirm and now <= self._confirm_by:
             if not self._refuses(waiting, 1.0, now):
@@ -99,7 +99,7 @@ class Decisions:
         if action := self._running:
             if now >= self._ends_at - PERIOD / 2:
                 self._end_running(f"its {action.seconds:g} s have passed")
-            elif action.kind is Kind.TOPIC:
+            elif action.kind is ActionKind.TOPIC:
                 self._outputs.publish(action, action.message)
 
     def end(self, cause: str) -> None:
@@ -134,7 +134,7 @@ class Decisions:
         return True
 
     def _start(self, action: Action, now: float) -> None:
-        if action.kind is not Kind.TOPIC and (absent := self._outputs.absent(action)):
+        if action.kind is not ActionKind.TOPIC and (absent := self._outputs.absent(action)):
             self.say(f"{action.label}: not done: {absent}")
             return
         if old := self._running:
@@ -146,7 +146,7 @@ class Decisions:
         if action.lasts:
             self._running, self.started_at = action, now
             self._ends_at = now + (action.seconds or math.inf)
-        if action.kind is Kind.TOPIC:
+        if action.kind is ActionKind.TOPIC:
             self._outputs.publish(action, action.message)
             lasting = f" for {action.seconds:g} s" if action.seconds else ""
             absent = self._outputs.absent(action)
@@ -161,7 +161,7 @@ class Decisions:
         self._cancelling = False  # ask again, in case the first request was refused or lost
         self._end_running(f"stopped by {label}")
         for name, velocity in self._velocities.items():
-            if not (running and running.kind is Kind.TOPIC and running.name == name):
+            if not (running and running.kind is ActionKind.TOPIC and running.name == name):
                 self._outputs.publish(velocity, velocity.then)
         if not running:
             self.say(f"{label}: stop; nothing was running")
@@ -170,7 +170,7 @@ class Decisions:
         action = self._running
         if action is None or self._cancelling:
             return
-        if action.kind is Kind.GOAL:
+        if action.kind is ActionKind.GOAL:
             self._cancelling = True
             self._outputs.cancel()
             self.say(f"{action.label}: cancelling: {cause}")

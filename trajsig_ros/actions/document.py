@@ -20,7 +20,7 @@ _MERGE = "tag:yaml.org,2002:merge"
 _NULL = "tag:yaml.org,2002:null"
 
 
-class Entry(NamedTuple):
+class YamlEntry(NamedTuple):
     key: "Value"
     value: "Value"
 
@@ -75,14 +75,14 @@ class Value(NamedTuple):
             raise self.wrong("a list")
         return [Value(n, self.path, f"{self.name}[{i}]") for i, n in enumerate(self.node.value)]
 
-    def entries(self, prefix: str = "") -> dict[str, Entry]:
+    def entries(self, prefix: str = "") -> dict[str, YamlEntry]:
         """A mapping with its `<<` merges applied. Its values are named `prefix` and the key."""
         if self.node.tag == _NULL:
             return {}
         if not isinstance(self.node, yaml.MappingNode):
             raise self.wrong("a mapping such as {name: value}, with a space after the colon")
-        merged: dict[str, Entry] = {}
-        own: dict[str, Entry] = {}
+        merged: dict[str, YamlEntry] = {}
+        own: dict[str, YamlEntry] = {}
         for key_node, node in self.node.value:
             key = Value(key_node, self.path, "a name")
             value = Value(node, self.path, prefix + key.text())
@@ -96,7 +96,7 @@ class Value(NamedTuple):
                 first = own[key.text()].key.node.start_mark.line + 1
                 raise key.error(f"{key.text()!r} was already given on line {first}")
             else:
-                own[key.text()] = Entry(key, value)
+                own[key.text()] = YamlEntry(key, value)
         return merged | own
 
     def _is_scalar(self) -> bool:

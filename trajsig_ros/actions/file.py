@@ -7,11 +7,11 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from trajsig_ros.actions.document import Entry, Value, read_document, suggestion
+from trajsig_ros.actions.document import Value, YamlEntry, read_document, suggestion
 from trajsig_ros.actions.interfaces import interface_named, is_velocity, message_from, zero_velocity
 from trajsig_ros.errors import InputError
 
-__all__ = ["Action", "Kind", "read_actions"]
+__all__ = ["Action", "ActionKind", "read_actions"]
 
 PERIOD = 0.05  # seconds between repeats of a message: 20 Hz, the default rate of Nav2's controller
 LONGEST_MOTION = 30.0  # seconds; 15 m at 0.5 m/s, beyond which no camera would see a stop
@@ -22,7 +22,7 @@ _ROS_NAME = re.compile(r"(~?/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
 _LONGEST_NAME = 200  # characters; rmw allows 247 with the namespace and an action's suffixes
 
 
-class Kind(Enum):
+class ActionKind(Enum):
     """The values are the keys that choose the kind in the file."""
 
     TOPIC = "topic"
@@ -33,10 +33,10 @@ class Kind(Enum):
 
 _GUARDS = ("confidence", "confirm")
 _KEYS = {
-    Kind.TOPIC: ("topic", "type", "message", "seconds", "then", *_GUARDS),
-    Kind.SERVICE: ("service", "type", "request", *_GUARDS),
-    Kind.GOAL: ("action", "type", "goal", "seconds", *_GUARDS),
-    Kind.STOP: ("stop",),
+    ActionKind.TOPIC: ("topic", "type", "message", "seconds", "then", *_GUARDS),
+    ActionKind.SERVICE: ("service", "type", "request", *_GUARDS),
+    ActionKind.GOAL: ("action", "type", "goal", "seconds", *_GUARDS),
+    ActionKind.STOP: ("stop",),
 }
 
 
@@ -48,7 +48,7 @@ class Action:
     """
 
     label: str
-    kind: Kind
+    kind: ActionKind
     name: str = ""
     interface: Any = None
     message: Any = None
@@ -60,7 +60,7 @@ class Action:
     @property
     def lasts(self) -> bool:
         """Whether it goes on after it was sent, so that there is something to stop."""
-        return self.kind is Kind.GOAL or self.seconds is not None
+        return self.kind is ActionKind.GOAL or self.seconds is not None
 
 
 def read_actions(path: str | Path, labels: Collection[str]) -> dict[str, Action]:
@@ -70,7 +70,7 @@ def read_actions(path: str | Path, labels: Collection[str]) -> dict[str, Action]
     if not entries:
         raise InputError(f"{path} has no actions: write a line such as `wave: {{stop: true}}`")
     actions: dict[str, Action] = {}
-    interfaces: dict[tuple[Kind, str], Action] = {}
+    interfaces: dict[tuple[ActionKind, str], Action] = {}
     for label, (key, value) in entries.items():
         _require_label(key, labels)
         action = actions[label] = _action_from(label, key, value, labels)
@@ -78,7 +78,7 @@ def read_actions(path: str | Path, labels: Collection[str]) -> dict[str, Action]
         if first.interface is not action.interface:
             raise key.error(f"{action.name} has another type in the action for {first.label!r}")
     for action in actions.values():
-        if action.confirm in actions and actions[action.confirm].kind is Kind.STOP:
+        if action.confirm in actions and actions[action.confirm].kind is ActionKind.STOP:
             given = entries[action.label].value.entries()["confirm"].value
             raise given.error(f"{action.confirm!r} stops the robot, so it cannot also confirm")
     return actions
@@ -94,7 +94,7 @@ def _action_from(label: str, key: Value, value: Value, labels: Collection[str]) 
     entries = value.entries()
     kind = _kind_of(key, entries)
     given = {name: entry.value for name, entry in entries.items()}
-    if kind is Kind.STOP:
+    if kind is ActionKind.STOP:
         if not given["stop"].boolean():
             raise key.error(f"`stop: false` does nothing: remove {label!r} or give it an action")
         return Action(label, kind)
@@ -103,13 +103,13 @@ def _action_from(label: str, key: Value, value: Value, labels: Collection[str]) 
         raise given[kind.value].wrong("a ROS name such as /cmd_vel")
     if "type" not in given:
         raise key.error(f"{label!r} needs the `type` of {name}")
-    longest = LONGEST_GOAL if kind is Kind.GOAL else LONGEST_MOTION
+    longest = LONGEST_GOAL if kind is ActionKind.GOAL else LONGEST_MOTION
     seconds = given["seconds"].number(PERIOD, longest) if "seconds" in given else None
     then = None
-    if kind is Kind.SERVICE:
+    if kind is ActionKind.SERVICE:
         interface = interface_named(given["type"], "srv")
         message = message_from(given.get("request"), interface.Request)
-    elif kind is Kind.GOAL:
+    elif kind is ActionKind.GOAL:
         interface = interface_named(given["type"], "action")
         message = message_from(given.get("goal"), interface.Goal)
     else:
@@ -121,10 +121,10 @@ def _action_from(label: str, key: Value, value: Value, labels: Collection[str]) 
     return Action(label, kind, name, interface, message, seconds, then, confidence, confirm)
 
 
-def _kind_of(key: Value, entries: dict[str, Entry]) -> Kind:
+def _kind_of(key: Value, entries: dict[str, YamlEntry]) -> ActionKind:
     """Also refuses every key that does not belong to that kind, so that no slip is ignored."""
-    kinds = [kind for kind in Kind if kind.value in entries]
-    allowed = dict.fromkeys(name for kind in kinds or Kind for name in _KEYS[kind])
+    kinds = [kind for kind in ActionKind if kind.value in entries]
+    allowed = dict.fromkeys(name for kind in kinds or ActionKind for name in _KEYS[kind])
     for name, entry in entries.items():
         if name not in allowed:
             beside = f" beside `{kinds[0].value}`" if kinds else ""

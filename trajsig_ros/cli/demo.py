@@ -6,6 +6,7 @@ from typing import Any
 from trajsig_ros.cli.options import tell
 from trajsig_ros.cli.ros import positive, require_ros
 from trajsig_ros.errors import InputError
+from trajsig_ros.settings.tracking import CAMERAS, RGBD
 
 # In this order the base drives ahead, curves left and right, drives on, and is stopped.
 _TOUR = ("circle_clockwise", "swipe_left", "swipe_right", "circle_anticlockwise", "wave")
@@ -13,7 +14,7 @@ _TOUR = ("circle_clockwise", "swipe_left", "swipe_right", "circle_anticlockwise"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("labels", nargs="*", metavar="LABEL", help="default: every starter gesture")
-    parser.add_argument("--source", choices=("rgbd", "stereo", "mono"), default="rgbd")
+    parser.add_argument("--source", choices=list(CAMERAS), default=RGBD.name)
     parser.add_argument("--speed", type=positive, default=3.0, help="times real time; default 3")
     parser.add_argument("--seed", type=int, default=0, help="another seed moves the arm otherwise")
 

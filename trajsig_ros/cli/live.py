@@ -33,6 +33,7 @@ def teach_live(args: argparse.Namespace) -> int:
         path = library_file(teacher.library()).path
         if args.library and library_file(args.library).path.resolve() != path.resolve():
             raise InputError(f"--live teaches the running recognizer, whose library is {path}")
+        tell("With a bare hand, hold a shape for two seconds, or pause before and after a motion.")
         number = 1
         while number <= args.count:
             tell(f"Example {number} of {args.count}: get ready.")

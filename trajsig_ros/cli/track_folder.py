@@ -29,7 +29,7 @@ _DRAFT = "manifest.draft.csv"
 _FINGERPRINT = ".manifest.sha256"  # of the last draft, to notice that a person has edited it
 
 
-class Span(NamedTuple):
+class FoundStroke(NamedTuple):
     """A stroke, in seconds of header time."""
 
     start: float
@@ -41,7 +41,7 @@ class Outcome(NamedTuple):
     """What became of one recording: its strokes, or why it failed or is empty."""
 
     path: Path
-    spans: Sequence[Span] = ()
+    spans: Sequence[FoundStroke] = ()
     failure: str = ""
     empty: str = ""
     notes: Sequence[str] = ()
@@ -123,7 +123,7 @@ def _tracked(path: Path, table: Path, settings: Config, topics: Sequence[str]) -
         gestures = set()
         notes.append("gestures cannot be told from the moves between them: label these by hand")
     spans = [
-        Span(float(one.times[0]), float(one.times[-1]), id(one) in gestures)
+        FoundStroke(float(one.times[0]), float(one.times[-1]), id(one) in gestures)
         for one in strokes
         if one.times is not None
     ]

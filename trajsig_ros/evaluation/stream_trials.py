@@ -15,7 +15,7 @@ from trajsig_ros.evaluation.findings import Findings, Progress, Section, Variant
 from trajsig_ros.evaluation.protocols import SHOTS, amount_of
 from trajsig_ros.evaluation.report import charts
 from trajsig_ros.evaluation.splits import few_shot
-from trajsig_ros.evaluation.streams import Detection, StreamScore, detections_in, scored
+from trajsig_ros.evaluation.streams import SpottedSpan, StreamScore, detections_in, scored
 from trajsig_ros.evaluation.variants import GROUPS
 from trajsig_ros.recognition import Spotter
 from trajsig_ros.recognition.library import Example, Library
@@ -120,9 +120,11 @@ def _scored(trials: Sequence[tuple[Recording, Library]], settings: Config) -> It
         yield scored(detections, stream.marks, seconds, stream.spoiled)
 
 
-def _replayed(stream: Recording, library: Library, settings: Config) -> list[Detection]:
+def _replayed(stream: Recording, library: Library, settings: Config) -> list[SpottedSpan]:
     gestures = gestures_of(stream, lambda _: library, settings)
-    return [Detection(one.label, one.start, one.end, one.reported) for one in gestures if one.label]
+    return [
+        SpottedSpan(one.label, one.start, one.end, one.reported) for one in gestures if one.label
+    ]
 
 
 def _events(score: StreamScore) -> list[tuple[str, str, float, float, float | None]]:

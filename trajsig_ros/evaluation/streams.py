@@ -15,7 +15,7 @@ _LEAST_OVERLAP = 0.5  # of the union of two spans: the usual limit in detection 
 _EARLY = 0.8  # of a gesture's duration
 
 
-class Detection(NamedTuple):
+class SpottedSpan(NamedTuple):
     label: str
     start: float
     end: float
@@ -28,8 +28,8 @@ class StreamScore:
 
     seconds: float = 0.0
     missed: tuple[Span, ...] = ()
-    false: tuple[Detection, ...] = ()
-    found: tuple[tuple[Detection, Span], ...] = ()
+    false: tuple[SpottedSpan, ...] = ()
+    found: tuple[tuple[SpottedSpan, Span], ...] = ()
 
     def __add__(self, other: "StreamScore") -> "StreamScore":
         return StreamScore(
@@ -80,7 +80,7 @@ class StreamScore:
         return float(np.quantile(delays, quantile)) if delays else np.nan
 
 
-def detections_in(spotter: Spotter, points: Array, times: Array) -> list[Detection]:
+def detections_in(spotter: Spotter, points: Array, times: Array) -> list[SpottedSpan]:
     """Play one whole stream through the spotter."""
     spotter.reset()
     reports = [
@@ -89,11 +89,11 @@ def detections_in(spotter: Spotter, points: Array, times: Array) -> list[Detecti
         for event in spotter.push(point, time)
     ]
     reports += [(event, times[-1]) for event in spotter.flush()]
-    return [Detection(str(e.label), e.start, e.end, float(time)) for e, time in reports]
+    return [SpottedSpan(str(e.label), e.start, e.end, float(time)) for e, time in reports]
 
 
 def scored(
-    detections: Iterable[Detection],
+    detections: Iterable[SpottedSpan],
     spans: Iterable[Span],
     seconds: float,
     spoiled: Sequence[Span] = (),
@@ -126,7 +126,7 @@ def score_stream(
     return scored(detections_in(spotter, points, times), spans, seconds, spoiled)
 
 
-def _agreement(detection: Detection, span: Span) -> float:
+def _agreement(detection: SpottedSpan, span: Span) -> float:
     """Intersection over union, or 0 if the labels differ or the spans are apart."""
     label, start, end = span
     shared = min(detection.end, end) - max(detection.start, start)

@@ -14,7 +14,7 @@ from std_msgs.msg import Header
 
 from trajsig_ros import msg
 from trajsig_ros.actions.decisions import Activity, Decisions
-from trajsig_ros.actions.file import PERIOD, Action, Kind
+from trajsig_ros.actions.file import PERIOD, Action, ActionKind
 from trajsig_ros.errors import InputError, printable
 from trajsig_ros.nodes.support.compose import checked_actions
 from trajsig_ros.nodes.support.goal import Goal
@@ -39,7 +39,7 @@ class Commander(StageNode):
         self._actions = checked_actions(self.config, self.get_namespace())
         if not self._actions:
             raise InputError("the commander needs an actions file, as its `actions` parameter")
-        self._stop_labels = [a.label for a in self._actions.values() if a.kind is Kind.STOP]
+        self._stop_labels = [a.label for a in self._actions.values() if a.kind is ActionKind.STOP]
         self._named = {(a.kind, a.name): a for a in self._actions.values() if a.name}
         self._endpoints = {key: self._endpoint_for(action) for key, action in self._named.items()}
         self._missing: set[str] = set()
@@ -84,9 +84,9 @@ class Commander(StageNode):
             self._decisions.goal_ended("its server has not confirmed that the goal ended")
         self._decisions.say("the commander has shut down")
         for (kind, _), endpoint in self._endpoints.items():
-            if kind is Kind.TOPIC:
+            if kind is ActionKind.TOPIC:
                 endpoint.wait_for_all_acked(Duration(seconds=0.2))
-            elif kind is Kind.GOAL:
+            elif kind is ActionKind.GOAL:
                 endpoint.destroy()  # rclpy leaves action clients to their owner
         super().destroy_node()
 
@@ -97,7 +97,7 @@ class Commander(StageNode):
 
     def send(self, action: Action) -> None:
         client, message = self._endpoints[action.kind, action.name], self._stamped(action.message)
-        if action.kind is Kind.GOAL:
+        if action.kind is ActionKind.GOAL:
             self._goal = Goal(client, message, self._on_goal_end, self._decisions.say)
             return
         call = client.call_async(message)
@@ -110,10 +110,10 @@ class Commander(StageNode):
 
     def absent(self, action: Action) -> str:
         endpoint = self._endpoints[action.kind, action.name]
-        if action.kind is not Kind.TOPIC:
+        if action.kind is not ActionKind.TOPIC:
             ready = (
                 endpoint.server_is_ready()
-                if action.kind is Kind.GOAL
+                if action.kind is ActionKind.GOAL
                 else endpoint.service_is_ready()
             )
             name = self.resolve_service_name(action.name)
@@ -177,9 +177,9 @@ class Commander(StageNode):
         )
 
     def _endpoint_for(self, action: Action) -> Any:
-        if action.kind is Kind.TOPIC:
+        if action.kind is ActionKind.TOPIC:
             return self.create_publisher(action.interface, action.name, _DEPTH)
-        if action.kind is Kind.SERVICE:
+        if action.kind is ActionKind.SERVICE:
             return self.create_client(action.interface, action.name)
         return ActionClient(self, action.interface, action.name)
 

@@ -19,7 +19,7 @@ from trajsig_ros.settings.topics import NAMESPACE
 from trajsig_ros.trajectory.cleaning import cleaned
 
 
-class Descriptor(StageNode):
+class DescriptorNode(StageNode):
     NAME = "descriptor"
 
     def __init__(self, config: Config | None = None, namespace: str = NAMESPACE) -> None:
@@ -55,4 +55,4 @@ class Descriptor(StageNode):
 
 
 def main() -> int:
-    return run_node(Descriptor)
+    return run_node(DescriptorNode)

@@ -8,7 +8,7 @@ from trajsig_ros.settings.topics import NAMESPACE
 from trajsig_ros.settings.tracking import HAND
 
 
-class HandTracker(CameraNode):
+class HandTrackerNode(CameraNode):
     NAME = "hand_tracker"
 
     def __init__(self, config: Config | None = None, namespace: str = NAMESPACE) -> None:
@@ -19,4 +19,4 @@ class HandTracker(CameraNode):
 
 
 def main() -> int:
-    return run_node(HandTracker)
+    return run_node(HandTrackerNode)

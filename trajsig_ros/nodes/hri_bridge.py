@@ -67,7 +67,7 @@ class HriBridge(StageNode):
         self.create_subscription(ids, f"{root}/bodies/tracked", self._on_bodies, _ANY)
         self.create_subscription(ids, f"{root}/persons/tracked", self._persons.update, _ANY)
         self.create_subscription(msg.GestureResult, "gesture", self._on_gesture, EVENT_DEPTH)
-        self.chores += [self._publish_frames, self._check_input]
+        self.periodic_tasks += [self._publish_frames, self._check_input]
         self.announce_ready()
 
     def status(self) -> dict[str, object]:

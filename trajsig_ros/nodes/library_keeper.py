@@ -48,7 +48,7 @@ class LibraryKeeper:
         self._worker = ThreadPoolExecutor(max_workers=1)
         self._jobs: deque[tuple[Job[Library | LibraryModel], Future | None]] = deque()
         self._finished = node.create_guard_condition(self._take_up)
-        node.chores.append(self._poll)
+        node.periodic_tasks.append(self._poll)
 
     def model_for(self, dimension: int) -> LibraryModel:
         return self._flat if self._flat and dimension == 2 else self.model

@@ -11,7 +11,7 @@ from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.topics import NAMESPACE
 
 
-class MarkerTracker(CameraNode):
+class MarkerTrackerNode(CameraNode):
     NAME = "marker_tracker"
     LIVE = ("marker", "marker2")
 
@@ -43,4 +43,4 @@ class MarkerTracker(CameraNode):
 
 
 def main() -> int:
-    return run_node(MarkerTracker)
+    return run_node(MarkerTrackerNode)

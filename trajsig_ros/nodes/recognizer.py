@@ -29,12 +29,13 @@ from trajsig_ros.sources.observation import CameraMotion
 from trajsig_ros.sources.stamps import nanoseconds_of, stamp_of
 
 
-class Recognizer(StageNode):
+class RecognizerNode(StageNode):
     NAME = "recognizer"
     LIVE = (*GateSettings.declared(), "sensitivity")
 
     def __init__(self, config: Config | None = None, namespace: str = NAMESPACE) -> None:
         super().__init__(config, namespace)
+        self._saved = SavedState(self, self.config.chosen())
         self._keeper = LibraryKeeper(self)
         # Microseconds keep the ids rising across restarts, and exact as JSON numbers.
         self._recognition = Recognition(self._keeper.model_for, self.config, time.time_ns() // 1000)
@@ -79,7 +80,6 @@ class Recognizer(StageNode):
 
     def _restore(self) -> None:
         """A robot that was muted, or limited to some labels, must stay so after a crash."""
-        self._saved = SavedState(self, self.config.chosen())
         saved = self._saved.load()
         if not saved:
             check_labels(self.config.gate, self._keeper.model.library)
@@ -187,4 +187,4 @@ class Recognizer(StageNode):
 
 
 def main() -> int:
-    return run_node(Recognizer)
+    return run_node(RecognizerNode)

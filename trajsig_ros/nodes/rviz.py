@@ -10,7 +10,7 @@ from trajsig_ros.nodes.support.messages import header_from, point_from
 from trajsig_ros.nodes.support.stage import StageNode
 from trajsig_ros.pipeline.events import Gesture, Kind, Sample
 
-_TRAIL = 3_000_000_000  # nanoseconds
+_TRAIL = 3_000_000_000  # nanoseconds of a track that are drawn
 _SHOWN_FOR = 3  # seconds
 _YELLOW, _GREEN, _RED = (1.0, 0.8, 0.1), (0.2, 0.9, 0.3), (0.9, 0.3, 0.2)
 
@@ -20,7 +20,7 @@ class RvizMarkers:
         self._publisher = node.create_publisher(MarkerArray, "markers", 5)
         self._trail: deque[Sample] = deque()
         self._watched = False
-        node.chores.append(self._publish_trail)
+        node.periodic_tasks.append(self._publish_trail)
 
     def sample(self, sample: Sample) -> None:
         if not self._watched:

@@ -25,7 +25,7 @@ class StatePublisher:
         self._sent_at = self._heard_at = -_SILENT
         self._unusable = False
         self.text = _TEXTS[msg.State.NO_INPUT]
-        node.chores.append(self._tick)
+        node.periodic_tasks.append(self._tick)
 
     def heard(self, usable: bool) -> None:
         """A sample has come."""

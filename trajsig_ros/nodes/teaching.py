@@ -15,7 +15,7 @@ from trajsig_ros.nodes.support.stage import StageNode
 from trajsig_ros.pipeline.events import CutStroke
 from trajsig_ros.pipeline.gate import TEACHING
 from trajsig_ros.pipeline.recognition import Recognition
-from trajsig_ros.pipeline.session import Session
+from trajsig_ros.pipeline.session import TrackSession
 from trajsig_ros.pipeline.teaching import Demonstration, advice_on, stroke_given
 from trajsig_ros.recognition.library import Example
 from trajsig_ros.recognition.library.format import checked_label
@@ -43,9 +43,9 @@ class Teaching:
         node.serve(srv.Correct, "correct", self._correct, callback_group=group)
         node.serve(srv.Forget, "forget", self._forget, callback_group=group)
         node.serve(srv.ListGestures, "list_gestures", self._list)
-        node.chores.append(self._release_when_due)
+        node.periodic_tasks.append(self._release_when_due)
 
-    def watch(self, session: Session | None, ended: bool) -> None:
+    def watch(self, session: TrackSession | None, ended: bool) -> None:
         """Look for the example that a teach call is waiting for."""
         if self._wanted and session and (stroke := self._wanted[0].stroke_in(session, ended)):
             last = session.latest

@@ -35,7 +35,7 @@ _JITTER = 0.3  # seconds by which a message may be late, beyond max_gap
 _SILENT_PERIODS = 3  # a bag played slowly is not silent between its messages
 
 
-class TrajectoryBuffer(StageNode):
+class TrajectoryBufferNode(StageNode):
     NAME = "trajectory_buffer"
 
     def __init__(self, config: Config | None = None, namespace: str = NAMESPACE) -> None:
@@ -56,7 +56,7 @@ class TrajectoryBuffer(StageNode):
         if self._buffer.channels.with_wrench:
             wrench = [(self.resolve_topic_name("marker/wrench"), WrenchStamped)]
             MatchedSubscription(self, wrench, self._on_wrench, STREAM_DEPTH)
-        self.chores += [self._close_when_silent, self._report_source]
+        self.periodic_tasks += [self._close_when_silent, self._report_source]
         self.announce_ready()
 
     def status(self) -> dict[str, object]:
@@ -76,7 +76,7 @@ class TrajectoryBuffer(StageNode):
             self._listen(first, [PointStamped, *installed.values()])
         else:
             self._listen("tracks", [msg.Tracks])
-            self.chores.append(self._look_for_tracks)
+            self.periodic_tasks.append(self._look_for_tracks)
             self._listen_to_marker("marker", 0)
         if topics.position2_topic:
             self._listen(topics.position2_topic, [PointStamped, *installed.values()], marker=1)
@@ -168,4 +168,4 @@ def _installed_types() -> dict[str, Any]:
 
 
 def main() -> int:
-    return run_node(TrajectoryBuffer)
+    return run_node(TrajectoryBufferNode)

@@ -60,7 +60,7 @@ class VideoCamera(StageNode):
         else:
             self._webcam = webcam or Webcam(self._name)
             self._reader = threading.Thread(target=self._capture, daemon=True)
-            self.chores.append(self._check_webcam)
+            self.periodic_tasks.append(self._check_webcam)
         self._reader.start()
         self.announce_ready()
 

@@ -39,7 +39,7 @@ class WebPage(StageNode):
         self._watched_at = -math.inf
         self._images = None
         self._feed = Feed(self, self._on_result, self._on_activity)
-        self.chores.append(self._follow_viewers)
+        self.periodic_tasks.append(self._follow_viewers)
         routes = {
             "/status.json": ("application/json", self._status_json),
             "/gestures.json": ("application/json", self._gestures_json),

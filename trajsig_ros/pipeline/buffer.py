@@ -19,6 +19,7 @@ from trajsig_ros.trajectory.stroke import Stroke
 MAX_RATE = 2000  # samples a second in one track; any that come closer together are dropped
 MAX_TRACKS = 64  # at one time; further ones are dropped
 _IDLE_PERIOD = SECOND // 5  # between IDLE samples, while the source sees nothing
+# Both lags are set by judgement, from the second or so that a gesture takes.
 _PLACE_LAG = 2.0  # seconds over which the person's place is averaged, so a gesture hardly moves it
 _FACING_LAG = 0.5  # the same for the shoulders' direction, which an arm's swing turns a little
 

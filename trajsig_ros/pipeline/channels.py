@@ -18,7 +18,7 @@ from trajsig_ros.trajectory.stroke import MAX_VALUE
 _LONGEST_WAIT = 2_000_000_000  # nanoseconds by which one topic may run ahead of the other
 _MOST_KEPT = 10_000  # samples of each topic
 _MOST_TURNING = 128  # markers whose turn is remembered
-_SAME_MOMENT = 50_000_000  # nanoseconds
+_SAME_MOMENT = 50_000_000  # nanoseconds within which two topics begin together: a frame at 20 Hz
 
 
 class Wrench(NamedTuple):

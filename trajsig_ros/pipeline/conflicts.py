@@ -7,7 +7,7 @@ from trajsig_ros.pipeline.events import Gesture
 from trajsig_ros.reasons import Reason
 from trajsig_ros.sources.stamps import SECOND
 
-# How long a command waits for another moving track's, whose stroke may end a little later.
+# Set by judgement. A command waits this long for another moving track's, which may end later.
 _WAIT = round(0.6 * SECOND)
 _AT_ONCE = round(0.3 * SECOND)  # two strokes with no more time between them than this
 

@@ -13,7 +13,7 @@ from trajsig_ros.pipeline.conflicts import Conflicts
 from trajsig_ros.pipeline.events import CutStroke, Described, Gesture, Kind, Sample
 from trajsig_ros.pipeline.gate import Gate
 from trajsig_ros.pipeline.model import LibraryModel
-from trajsig_ros.pipeline.session import Session
+from trajsig_ros.pipeline.session import TrackSession
 from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition import Result
 from trajsig_ros.settings.config import Config
@@ -22,7 +22,8 @@ from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.orientation import turned
 
 _RESULTS_KEPT = 100  # for the correct service
-_RIVAL_EXTENT = 0.4  # of a stroke's; a track that moved less meanwhile gave no opposite one
+# A share of a stroke's extent, set by judgement: a track that moved less gave no opposite one.
+_RIVAL_EXTENT = 0.4
 _JUMP = Reason.JUMP.because("the position leapt further than a hand can, as if to another marker")
 
 
@@ -35,7 +36,7 @@ class Recognition:
         self._model_for, self._config = model_for, config
         self.method = identity(config.description)
         self.gate = Gate(config.gate)
-        self.sessions: dict[int, Session] = {}  # by track
+        self.sessions: dict[int, TrackSession] = {}  # by track
         self.results: deque[Gesture] = deque(maxlen=_RESULTS_KEPT)
         self.stamp = 0  # how far the stream has come
         self._ids = itertools.count(first_id)
@@ -114,7 +115,9 @@ class Recognition:
             if stamp - session.latest.stamp > self._abandoned:
                 self._close(track)
 
-    def _push(self, session: Session | None, sample: Sample) -> tuple[Session, list[Gesture]]:
+    def _push(
+        self, session: TrackSession | None, sample: Sample
+    ) -> tuple[TrackSession, list[Gesture]]:
         self._dimension = sample.point.shape[1]
         model = self.in_use()
         turn = model.turn_for(sample.view, sample.frame)
@@ -123,14 +126,16 @@ class Recognition:
             # A lone track carries on with the view that the one before it had found.
             taken = any(one.recognizer is model.recognizer for one in self.sessions.values())
             recognizer = model.recognizer.fork() if taken else model.recognizer
-            session = self.sessions[sample.track] = Session(model, recognizer, self._config)
+            session = self.sessions[sample.track] = TrackSession(model, recognizer, self._config)
         return session, session.push(sample, turn)
 
     def _close(self, track: int) -> None:
         if session := self.sessions.pop(track, None):
             self.gate.track_ended(track, session.latest.stamp)
 
-    def _decide(self, gesture: Gesture, session: Session | None, delay: float) -> list[Gesture]:
+    def _decide(
+        self, gesture: Gesture, session: TrackSession | None, delay: float
+    ) -> list[Gesture]:
         gesture = self.gate.judged(gesture, delay, session.born if session else 0)
         if gesture.label is None or session is None:
             return [gesture]
@@ -152,7 +157,11 @@ class Recognition:
         return gestures
 
     def _judge(
-        self, stroke: CutStroke, description: Array | None, session: Session | None, learn: bool
+        self,
+        stroke: CutStroke,
+        description: Array | None,
+        session: TrackSession | None,
+        learn: bool,
     ) -> Gesture:
         if stroke.fault:
             return refusal(stroke, stroke.fault)

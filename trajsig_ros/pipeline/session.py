@@ -24,7 +24,7 @@ class TurnedSample(NamedTuple):
     point: Array  # in the library's axes, and relative to the body where one is given
 
 
-class Session:
+class TrackSession:
     """Turns a track's samples into the library's axes, and spots gestures in them."""
 
     def __init__(self, model: LibraryModel, recognizer: Recognizer, config: Config) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.events import CutStroke
 from trajsig_ros.pipeline.model import LibraryModel
-from trajsig_ros.pipeline.session import Session
+from trajsig_ros.pipeline.session import TrackSession
 from trajsig_ros.recognition.hand.spans import DOWN, UP, example_span
 from trajsig_ros.recognition.library import Example
 from trajsig_ros.recognition.library.format import shapes_in
@@ -19,7 +19,7 @@ from trajsig_ros.trajectory.stroke import MIN_POINTS, Stroke
 
 _LEAD_IN = SECOND // 2  # of rest kept before a movement, from which the stroke is found
 _HAND_PERIOD = SECOND // 4  # between searches of a hand's take
-# An arm's rise or drop, chosen on Kinect recordings of people who gesture from the hip:
+# An arm's rise or drop, from the geometry of a reach between the hip and the chest:
 _STRAIGHT = 0.8  # its chord over its length, at least
 _STEEP = 0.6  # its height over its chord, at least
 _DOWNWARD_WORDS = {"down", "lower", "drop", "downward"}
@@ -43,7 +43,7 @@ class Demonstration:
         self._searched: dict[int, int] = {}
         self.saw_rise_or_drop = False
 
-    def stroke_in(self, session: Session, ended: bool = False) -> Stroke | None:
+    def stroke_in(self, session: TrackSession, ended: bool = False) -> Stroke | None:
         """Call it after each sample, and when the track has `ended`."""
         latest = session.latest
         if latest.hand and session.model.learns_hands:
@@ -63,7 +63,7 @@ class Demonstration:
             return None
         return stroke
 
-    def _of_hand(self, session: Session, ended: bool) -> Stroke | None:
+    def _of_hand(self, session: TrackSession, ended: bool) -> Stroke | None:
         latest = session.latest
         if not ended and 0 <= latest.stamp - self._searched.get(latest.track, 0) < _HAND_PERIOD:
             return None

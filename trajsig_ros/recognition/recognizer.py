@@ -170,19 +170,19 @@ class Recognizer:
     def prepare(self) -> None:
         """Compile every kernel and finish training now, so that the next stroke is not late."""
         model = self.model
-        rehearsal = Recognizer(
+        warm_up = Recognizer(
             **asdict(model.cleaning), **asdict(model.description), **asdict(model.settings)
         )
         angles = np.linspace(0, 5, 40)
         shape = np.column_stack([np.cos(angles), np.sin(2 * angles), angles / 5])
         for label, points in (("a", shape), ("a", shape * 1.1), ("b", shape[::-1])):
-            rehearsal.teach(label, points, angles)
-        rehearsal.observe(shape)
-        rehearsal.observe(shape[:, [1, 2, 0]])  # turned
-        rehearsal.observe(shape[::4], angles[::4])  # sparse
+            warm_up.teach(label, points, angles)
+        warm_up.observe(shape)
+        warm_up.observe(shape[:, [1, 2, 0]])  # turned
+        warm_up.observe(shape[::4], angles[::4])  # sparse
         seen = np.r_[:15, 25:40]
-        rehearsal.observe(shape[seen], angles[seen])  # with a gap
-        rehearsal.warnings()
+        warm_up.observe(shape[seen], angles[seen])  # with a gap
+        warm_up.warnings()
         if model.labels:
             model.matcher()
 

@@ -21,7 +21,7 @@ from trajsig_ros.settings.recognition import RecognitionSettings
 from trajsig_ros.settings.robot import CommanderSettings, VideoSettings, WebSettings
 from trajsig_ros.settings.spotting import SpottingSettings
 from trajsig_ros.settings.topics import HriSettings, PointSettings
-from trajsig_ros.settings.tracking import TrackingSettings
+from trajsig_ros.settings.tracking import MONO, POINTS, TrackingSettings
 
 __all__ = ["Config"]
 
@@ -86,13 +86,11 @@ class Config:
     def completed(self) -> "Config":
         """With what the tracker's settings imply for the stages after it."""
         channels, second = self.channels, self.tracking.marker2 or self.point_topics.position2_topic
-        from_tf = (
-            self.tracking.source == "points" and self.points.point and not self.hri.humans_topic
-        )
+        from_tf = self.tracking.source == POINTS and self.points.point and not self.hri.humans_topic
         return self.changed(
             position_topic=self.point_topics.position_topic or ("/tf" if from_tf else ""),
             ignore_z=channels.ignore_z
-            or (self.tracking.source == "mono" and self.tracking.marker != "hand"),
+            or (self.tracking.source == MONO.name and not self.tracking.hands),
             two_hands=channels.two_hands or bool(second) or "," in self.points.point,
         )
 

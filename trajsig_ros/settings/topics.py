@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from trajsig_ros.settings.fields import Settings, setting
+from trajsig_ros.settings.tracking import POINTS
 
 NAMESPACE = "/trajsig"
 REPLAY_NAMESPACE = "/trajsig_replay"
@@ -37,7 +38,7 @@ def topic_settings(
     source: str, streams: Sequence[str], infos: Sequence[str | None], namespace: str = "/"
 ) -> dict[str, str]:
     """The settings for a sensor whose topics are published under `namespace`."""
-    kind = "position" if source == "points" else "image"
+    kind = "position" if source == POINTS else "image"
     named = {f"{kind}{'2' * index}_topic": topic for index, topic in enumerate(streams)}
     named |= {f"info{'2' * index}_topic": topic for index, topic in enumerate(infos) if topic}
     return {"source": source} | {

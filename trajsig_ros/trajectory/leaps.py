@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-# Chosen on Kinect recordings of swipes, throws and tennis swings, none of which may be a jump.
+# Chosen on UTD-MHAD's Kinect swipes, throws and swings: only the skeleton's own errors are jumps.
 _HAND_SPEED = 4.0  # metres a second by which a hand may stray from its course
-_LONGEST_OUTLIER = 2  # samples
-_SUDDEN = 4.0  # a jump is this many times faster than the steps on either side
+_LONGEST_OUTLIER = 2  # samples that may leap away and still come back
+_SUDDEN = 4.0  # a jump is this many times faster than the steps after it
 _MOVING = 0.1  # metres a second, from which a hand cannot stop dead between two samples
 
 

@@ -17,10 +17,11 @@ from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.leaps import Timed, towards
 from trajsig_ros.trajectory.stroke import MIN_POINTS
 
-_SMOOTHING = 0.06  # seconds
+# Chosen by trial on generated strokes with up to 15 mm of noise, at 5 to 500 Hz.
+_SMOOTHING = 0.06  # seconds over which the position is averaged
 _NOISE_RADII = 2.5  # the still radius, in medians of the noise
+_SIZE_SHARE = 0.04  # the still radius, as a share of the stroke so far
 _TWITCH = 2.0  # still radii; motion that stops again within them has begun no stroke
-_SIZE_SHARE = 0.04  # and as a share of the stroke so far
 _TRIM_SHARE = 0.01  # of the stroke: ends that stay this near the rest are cut off
 _LEAD_IN = 0.5  # seconds kept before the marker is seen to move
 _REST = 0.2  # seconds of stillness that show a stroke's true beginning or end

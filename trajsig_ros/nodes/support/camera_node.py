@@ -67,7 +67,7 @@ class CameraNode(StageNode):
         self._motion = self.create_publisher(msg.CameraMotion, "marker/camera_motion", STREAM_DEPTH)
         self._debug = DebugImage(self, self.sensor)
         self._images = [self._listen(index, one) for index, one in enumerate(options)]
-        self.chores.append(self._check_input)
+        self.periodic_tasks.append(self._check_input)
 
     def status(self) -> dict[str, object]:
         return {

@@ -12,6 +12,7 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import NODES, REQUIRED_NODES, TRACKERS
 from trajsig_ros.settings.topics import REPLAY_NAMESPACE
+from trajsig_ros.settings.tracking import MONO
 
 if TYPE_CHECKING:
     from trajsig_ros.actions.file import Action
@@ -45,9 +46,9 @@ def node_names(config: Config) -> list[str]:
 def run_config(config: Config) -> Config:
     """The settings with all that they imply for the other nodes. A video is one camera."""
     if config.video.video:
-        if config.tracking.source not in ("auto", "mono"):
+        if config.tracking.source not in ("auto", MONO.name):
             raise InputError(f"a video is one camera, so source cannot be {config.tracking.source}")
-        config = config.changed(source="mono", image_topic=VIDEO_TOPIC, info_topic="")
+        config = config.changed(source=MONO.name, image_topic=VIDEO_TOPIC, info_topic="")
     return config.completed()
 
 

@@ -29,7 +29,7 @@ class DebugImage:
         self._publisher = node.create_publisher(Image, "debug_image", 1)
         self._gestures = None
         self._label, self._shown_at = "", 0.0
-        node.chores.append(self._follow_gestures)
+        node.periodic_tasks.append(self._follow_gestures)
 
     def show(self, header: Header) -> None:
         if self._gestures is None or time.monotonic() - self._shown_at < _PERIOD:

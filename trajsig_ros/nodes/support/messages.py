@@ -24,10 +24,10 @@ from trajsig_ros.trajectory.orientation import unmirrored, view_of
 from trajsig_ros.trajectory.stroke import MAX_VALUE, Stroke, stroke_from
 
 STREAM_DEPTH = 2000  # samples that may wait on a topic
-EVENT_DEPTH = 50  # strokes or gestures that may
+EVENT_DEPTH = 50  # strokes or gestures that may wait
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-_LAST_SECOND = 2**31 - 1
+_LAST_SECOND = 2**31 - 1  # that a Time message can hold
 
 
 def time_from(stamp: int) -> Time:

@@ -21,7 +21,7 @@ from rclpy.signals import SignalHandlerOptions
 from trajsig_ros.errors import InputError
 
 _WAKE = 0.1  # seconds; a signal is noticed no later than this
-_LAST_WAKE = 0.001
+_LAST_WAKE = 0.001  # seconds; the same just before a deadline
 _LONGEST_SHUTDOWN = 10  # seconds
 
 

@@ -24,8 +24,8 @@ SUBSCRIBERS = "subscribers: "  # and the topic: a key in the diagnostics
 DIAGNOSTICS_PERIOD = 1.0  # seconds
 
 _EVERY_NODES_TOPICS = ("/diagnostics", "/parameter_events")
-_WAITING_CALLS = 1000
-_TICK = 0.1  # seconds
+_WAITING_CALLS = 1000  # of one service
+_TICK = 0.1  # seconds between the periodic tasks
 _SHOWN_FOR = 3.0  # seconds for which a problem stays in the diagnostics
 _LOGGED_EVERY = 5.0  # seconds between repeats of one kind of problem
 _SAME_CLOCK = 600.0  # seconds; a stamp further off than this is from a recording
@@ -43,7 +43,7 @@ class StageNode(Node):
         self.add_on_set_parameters_callback(self._on_parameters)
         self.tally: Counter[str] = Counter()  # shown as rates
         self.delay = 0.0
-        self.chores: list[Callable[[], None]] = []  # done ten times a second
+        self.periodic_tasks: list[Callable[[], None]] = []  # done ten times a second
         self._problems: dict[str, tuple[str, float]] = {}
         self._logged: dict[str, float] = {}
         self._unusable = 0
@@ -115,7 +115,7 @@ class StageNode(Node):
         return SetParametersResult(successful=True)
 
     def _tick(self) -> None:
-        for task in self.chores:
+        for task in self.periodic_tasks:
             task()
         if time.monotonic() - self._tallied_at >= DIAGNOSTICS_PERIOD:
             self._publish_diagnostics()

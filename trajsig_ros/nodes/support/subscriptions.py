@@ -42,7 +42,7 @@ class MatchedSubscription:
         self._callback = node.guarded(callback)
         self.offer = best_offer(node, choices, latched) or Offer(*choices[0])
         self._subscription = self._subscribe()
-        node.chores.append(self._match)
+        node.periodic_tasks.append(self._match)
 
     def _match(self) -> None:
         offer = best_offer(self._node, self._choices, self._latched)
