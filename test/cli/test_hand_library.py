@@ -15,7 +15,7 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.events import Kind, Sample
 from trajsig_ros.pipeline.model import LibraryModel
 from trajsig_ros.pipeline.replay import buffered, gestures_in
-from trajsig_ros.pipeline.session import Session
+from trajsig_ros.pipeline.session import TrackSession
 from trajsig_ros.pipeline.teaching import Demonstration
 from trajsig_ros.recognition.hand.model import kind_of
 from trajsig_ros.recognition.library import Example, Library, LibraryFile
@@ -118,7 +118,10 @@ def test_a_sign_reaches_the_end_of_the_pipeline():
 def test_a_hand_is_taught_live(library, label, script, kind):
     config = Config()
     model = LibraryModel(library, config)
-    session, demonstration = Session(model, model.recognizer, config), Demonstration(label, START)
+    session, demonstration = (
+        TrackSession(model, model.recognizer, config),
+        Demonstration(label, START),
+    )
     for sample in buffered(observations(acted(*script)[0]), config):
         if isinstance(sample, Sample) and sample.kind == Kind.POINT:
             session.push(sample, sample.view)
