@@ -10,6 +10,7 @@ import numpy as np
 from trajsig_ros.errors import InputError
 from trajsig_ros.recognition.hand.beginnings import Beginnings
 from trajsig_ros.recognition.hand.frames import (
+    PALM,
     RATE,
     TIP,
     at_rate,
@@ -19,10 +20,11 @@ from trajsig_ros.recognition.hand.frames import (
 from trajsig_ros.recognition.hand.joints import HAND_SHAPE, POINT_SHAPE, hand_point
 from trajsig_ros.recognition.hand.motions import SIZES, motions_from
 from trajsig_ros.recognition.hand.shapes import shapes_from
-from trajsig_ros.recognition.hand.spans import Span, meant_in
+from trajsig_ros.recognition.hand.spans import FROM_THE_HIP, Span, meant_in
 from trajsig_ros.recognition.hand.templates import ShapeTemplates, Templates
 from trajsig_ros.recognition.model import GestureModel
 from trajsig_ros.recognition.recognizer import Recognizer
+from trajsig_ros.recognition.spotting import stroke_span
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import MIN_POINTS, Stroke
 
@@ -77,7 +79,14 @@ def take_from(stroke: Stroke) -> Take:
     if not all(map(hand_length, joints)):
         raise InputError("the hand's joints are all in one place: leave out frames without a hand")
     frames = frames_from(joints)
-    return Take(joints, frames, meant_in(frames))
+    take = Take(joints, frames, meant_in(frames))
+    heights = -frames[take.meant, PALM + 1]
+    if take.span.held or heights.max() - min(heights[0], heights[-1]) < FROM_THE_HIP:
+        return take
+    # The arm may have risen into the motion, or dropped out of it, without a pause.
+    path = take.path()
+    first, last = stroke_span(path.points, path.times)
+    return take._replace(span=Span(take.span.first + first, take.span.first + last))
 
 
 def kind_of(stroke: Stroke) -> str:

@@ -32,7 +32,7 @@ UP, DOWN = -1, 1  # along optical y
 # Hand lengths:
 _NOTICEABLE = np.array([0.17, 0.13, 0.3])  # changes of shape, attitude and place that are a move
 _TRAVEL = 1.0  # of the palm, from which a move is the arm's and not the fingers'
-_FROM_THE_HIP = 2.0  # the least height of an arm's whole rise
+FROM_THE_HIP = 2.0  # the least height of an arm's whole rise
 _DRIFT = 0.6  # within one hold; more is a slow stroke
 _CREEP = 0.9  # the same over a run of holds, each too slight a move to notice
 # Of an arm's rise or drop, at least:
@@ -121,7 +121,7 @@ def _has_rise_and_drop(frames: Array, moves: list[_Move], rests: list[Span]) -> 
     both = (
         (heights > 0).all() and (pauses >= _SEPARATE).all() and (ends - lowest > heights / 3).all()
     )
-    apart = (heights > _FROM_THE_HIP) | ((heights > 0) & (pauses >= _BETWEEN_RISE_AND_DROP)) | both
+    apart = (heights > FROM_THE_HIP) | ((heights > 0) & (pauses >= _BETWEEN_RISE_AND_DROP)) | both
     return bool(apart[0]), bool(apart[1])
 
 
