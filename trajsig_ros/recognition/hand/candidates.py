@@ -2,7 +2,7 @@
 
 The fingers of an idle hand open and close all the time, so a likeness to the examples is not
 enough. A small network weighs it with what the hand did before and after. It knows no gestures by
-name, and training/hand_spotter.py makes its weights.
+name, and training/hand_motions.py makes its weights.
 """
 
 import math
@@ -18,6 +18,8 @@ from trajsig_ros.recognition.hand.templates import Templates
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 WEIGHTS = Path(__file__).with_name("candidates.npz")
+
+# These were chosen by reason. The network was trained with them, so a change needs new weights.
 PERIOD = 3  # frames between searches
 AFTER = 12  # frames after a motion's end that are awaited
 BEFORE = 45  # frames before its start that are considered

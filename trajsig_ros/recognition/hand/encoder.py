@@ -1,6 +1,6 @@
 """The network that turns a hand's motion into two codes, which are alike for alike gestures.
 
-It knows no gestures by name. training/hand_encoder.py makes its weights.
+It knows no gestures by name. training/hand_motions.py makes its weights.
 """
 
 from functools import cache

@@ -12,6 +12,7 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 RATE = 30.0  # frames a second
+MAX_SECONDS = 600.0  # of one take, which bounds the memory for its frames
 
 # The pairs of joints whose distances give the shape. They are the same in both hands.
 PAIRS = np.array(
@@ -134,9 +135,6 @@ def speeds_in(frames: Array) -> Array:
         speeds[n, 0], speeds[n, 1] = shape * per_second, turn * per_second
         speeds[n, 2] = place * per_second
     return speeds
-
-
-MAX_SECONDS = 600.0
 
 
 def at_rate(joints: Array, times: Array | None) -> Array:

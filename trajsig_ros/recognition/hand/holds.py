@@ -7,7 +7,8 @@ from trajsig_ros.trajectory.arrays import Array, kernel
 
 _BLOCK = 3  # frames that are averaged, so that jitter does not count as motion
 WINDOW = 3 * _BLOCK  # frames over which a hand must keep still: the shortest hold
-# Hand lengths by which the shape, the attitude and the place may change within that window.
+# Hand lengths by which the shape, the attitude and the place may change within that window. They
+# are about four times the change in SHREC'21's held shapes, and a third of that in its fidgeting.
 _TOLERANCES = (0.07, 0.04, 0.08)
 
 

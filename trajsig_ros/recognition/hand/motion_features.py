@@ -24,6 +24,7 @@ from trajsig_ros.trajectory.arrays import Array, kernel
 STEPS = 32
 FEATURES = ALONG + MAIN_PAIRS + 24
 
+# These were chosen by reason. The encoder was trained with them, so a change needs new weights.
 _SMALL = 0.12  # hand lengths; a path much smaller than this is not enlarged to the standard size
 _IDLE = 0.003  # hand lengths of progress that a frame makes without moving
 

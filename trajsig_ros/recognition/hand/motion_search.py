@@ -1,4 +1,7 @@
-"""Report a hand's motion once, unless it is part of a longer one or the return from the last."""
+"""Report a hand's motion once, unless it is part of a longer one or the return from the last.
+
+The constants were chosen by trial, on SHREC'21's streams and EgoGestAR's clips.
+"""
 
 import math
 from dataclasses import replace
@@ -86,20 +89,25 @@ class MotionSearch:
         taken = max(self._vetoed_until, self._fired.end if self._fired else -math.inf)
         if path.start < taken - _SLACK:
             return []
-        result: Result | None = Result(path.label, path.confidence, path.reason, path.ranking)
-        if not path.ranking or path.ranking[0][0] not in taught.point_labels:
-            if path.label not in taught.drawn or self._is_within_wait(path):
-                return []
-            joints = track.joints_between(path.start, path.end)
-            result = track.recognizer.of_motion(
-                Take(joints, frames_from(joints), Span(0, len(joints) - 1))
-            )
-            if result is None or result.label is None or result.confidence < _SURE:
-                return []
-            result = _with_confidence(result, min(result.confidence, path.confidence))
-        assert result is not None
-        event = track.event(result, path.start, path.end)
-        return [event] if event.label is None else self._reported(event)
+        if not path.ranking or path.ranking[0][0] in taught.point_labels:
+            found = Result(path.label, path.confidence, path.reason, path.ranking)
+            event = track.event(found, path.start, path.end)
+            return [event] if event.label is None else self._reported(event)
+        if path.label not in taught.drawn or self._is_within_wait(path):
+            return []
+        joints, frames, earliest = self._recent(path.end)
+        last = len(frames) - 1
+        first = max(last - round((path.end - path.start) * RATE), 0)
+        if last - first < 2:
+            return []
+        result = track.recognizer.of_motion(Take(joints, frames, Span(first, last)))
+        if result is None or result.label is None or result.confidence < _SURE:
+            return []
+        result = _with_confidence(result, min(result.confidence, path.confidence))
+        firsts = starts_for(speeds_in(frames).sum(axis=1), last, earliest)
+        firsts = np.r_[first, firsts[firsts < first]]
+        starts, motions = path.end - (last - firsts) / RATE, motions_from(frames, firsts)
+        return self._unless_begun(track.event(result, path.start, path.end), motions, starts)
 
     def progress(self) -> Progress | None:
         taught, now = self._track.recognizer.model.taught, self._track.samples.latest
@@ -162,8 +170,15 @@ class MotionSearch:
             if self._refused is None or event.confidence > self._refused.confidence:
                 self._refused = event
             return []
-        longer = taught.beginnings.nearest(candidates.motions[best:], _MISTAKEN, label)
-        if longer.likeness < _BEGUN or longer.label not in taught.drawn or not take.draws:
+        if not take.draws:
+            return self._reported(event)
+        return self._unless_begun(event, candidates.motions[best:], starts)
+
+    def _unless_begun(self, event: Event, motions: Array, starts: Array) -> list[Event]:
+        """Report a path, or let it wait if one of the motions that end with it begins another."""
+        taught = self._track.recognizer.model.taught
+        longer = taught.beginnings.nearest(motions, _MISTAKEN, event.label or "")
+        if longer.likeness < _BEGUN or longer.label not in taught.drawn:
             return self._reported(event)
         self._waiting = _Waiting(event, float(starts[longer.motion]), longer.share, longer.share)
         return []
@@ -211,8 +226,8 @@ class MotionSearch:
     def _reported(self, event: Event) -> list[Event]:
         before, self._refused, self._waiting = self._fired, None, None
         if before is not None and event.start - before.end < _RETURN:
-            if before.label == event.label and not self._rested(before.end, event.start):
-                self._fired = replace(before, end=event.end)  # a wag or a twist that is kept up
+            if before.label == event.label and self._is_kept_up(before, event):
+                self._fired = replace(before, end=event.end, end_position=event.end_position)
                 return []
             hands = np.array([before.start_position, before.end_position, event.end_position])
             if before.label != event.label and undoes(frames_from(hands)):
@@ -222,9 +237,15 @@ class MotionSearch:
         self._fired = event
         return [event]
 
-    def _rested(self, since: float, until: float) -> bool:
-        between = self._track.joints_between(since - (WINDOW - 4) / RATE, until)
-        return bool((unsteadiness(frames_from(between)) < 1).any())
+    def _is_kept_up(self, before: Event, event: Event) -> bool:
+        """Whether a slow line merely goes further, or a wag or a twist goes on without a rest."""
+        ends = frames_from(
+            np.array([before.start_position, before.end_position, event.start_position])
+        )
+        if undoes(ends[[1, 0, 2]]):  # it begins where the last one ended, and not where that began
+            return True
+        between = self._track.joints_between(before.end - WINDOW / 2 / RATE, event.start)
+        return not (unsteadiness(frames_from(between)) < 1).any()
 
 
 def _with_confidence(result: Result, confidence: float) -> Result:

@@ -1,4 +1,7 @@
-"""Report a held shape once, when the hand has kept still in it."""
+"""Report a held shape once, when the hand has kept still in it.
+
+The constants were chosen by reason, and checked on SHREC'21's streams and on people who talk.
+"""
 
 import math
 
