@@ -1,6 +1,7 @@
 """The commands that speak ROS."""
 
 import itertools
+import re
 import subprocess
 
 import numpy as np
@@ -23,6 +24,15 @@ def test_the_demo_prints_what_was_drawn(robot):
     printed, said = demo.communicate(timeout=STARTUP)
     assert [line.split()[1] for line in printed.splitlines()] == ["4", "5"], said
     assert demo.returncode == 0
+
+
+def test_the_demo_drives_its_own_base_and_no_other(robot):
+    heard = robot.collect(Twist, "/cmd_vel")
+    demo = robot.spawn(executable("trajsig"), "demo", "--source", "mono", **PIPES)
+    robot.wait(lambda: demo.poll() is not None, STARTUP)
+    printed, said = demo.communicate(timeout=5)
+    assert (demo.returncode, len(printed.splitlines()), heard) == (0, 5, []), printed + said
+    assert float(re.search(r"simulated base ([\d.]+) m", said)[1]) > 1
 
 
 def test_the_demo_ends_cleanly_on_ctrl_c(robot):
