@@ -19,7 +19,7 @@ from trajsig_ros.datasets.bag_writing import write_bag
 from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import image_message, point_messages
 from trajsig_ros.errors import InputError
-from trajsig_ros.nodes.commander import Commander
+from trajsig_ros.nodes.commander import CommanderNode
 from trajsig_ros.nodes.descriptor import DescriptorNode
 from trajsig_ros.nodes.marker_tracker import MarkerTrackerNode
 from trajsig_ros.nodes.support.compose import checked_actions
@@ -45,7 +45,7 @@ def commander_alone(robot, actions):
     """The test speaks for the recognizer. Returns what gives a gesture."""
     states = robot.create_publisher(msg.State, "state", LATCHED)
     robot.create_timer(0.1, lambda: states.publish(msg.State(hears_stop=True)))
-    robot.start(Commander, actions=actions)
+    robot.start(CommanderNode, actions=actions)
     gestures = robot.output(msg.GestureResult, "gesture")
     robot.settle(0.4)
     return lambda label: gestures.publish(msg.GestureResult(label=label, accepted=True))
@@ -82,7 +82,7 @@ class Camera:
 def test_rendered_gestures_drive_a_base_a_service_and_an_action_server(robot, actions):
     world, camera = StandIns(robot), Camera(robot)
     recognizer = robot.spawn_node("recognizer", library="digits", max_age=0)
-    kinds = Commander, DescriptorNode, TrajectoryBufferNode, MarkerTrackerNode
+    kinds = CommanderNode, DescriptorNode, TrajectoryBufferNode, MarkerTrackerNode
     camera.on = False
     robot.start(*kinds, source="mono", ignore_z=True, queue_size=100, actions=actions)
     robot.await_nodes("recognizer", "trajectory_buffer")

@@ -14,7 +14,7 @@ from streams import drawn
 from trajsig_ros.camera.webcam import Webcam
 from trajsig_ros.cli.main import main
 from trajsig_ros.datasets.scene import Scene
-from trajsig_ros.nodes.video_camera import VideoCamera
+from trajsig_ros.nodes.video_camera import VideoCameraNode
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.robot import VideoSettings
 from trajsig_ros.sources.stamps import stamp_of
@@ -63,7 +63,7 @@ class Socket:
 
 def test_an_unplugged_webcam_is_reported_and_comes_back(robot):
     socket, images = Socket(), robot.collect(Image, "video/image_raw")
-    camera = VideoCamera(Config.of({"video": "0"}), robot.namespace, Webcam("0", socket.open))
+    camera = VideoCameraNode(Config.of({"video": "0"}), robot.namespace, Webcam("0", socket.open))
     robot.local.append(camera)
     robot.session.add(camera)
     robot.wait(lambda: images)

@@ -16,7 +16,7 @@ from trajsig_ros.nodes.support.debug_image import image_message
 from trajsig_ros.nodes.support.messages import LATCHED
 from trajsig_ros.nodes.web.pictures import gesture_pictures
 from trajsig_ros.nodes.web.server import PageServer
-from trajsig_ros.nodes.web_page import WebPage
+from trajsig_ros.nodes.web_page import WebPageNode
 from trajsig_ros.recognition.library import Example, Library, LibraryFile
 from trajsig_ros.trajectory.stroke import stroke_from
 
@@ -41,7 +41,7 @@ def server():
 
 def test_the_page_follows_the_state_the_results_the_image_and_the_library(robot, tmp_path):
     file = LibraryFile(tmp_path / "gestures.jsonl")
-    (page,) = robot.start(WebPage, web_port=0, library=str(file.path))
+    (page,) = robot.start(WebPageNode, web_port=0, library=str(file.path))
 
     def fetched(name):
         return json.loads(ask(page.server, f"/{name}.json")[1])

@@ -31,7 +31,7 @@ _CALL_TIMEOUT = 60.0  # seconds after which a service call is reported as unansw
 _LAST_WAIT = 3.0  # seconds that a goal gets to end at shutdown; launch sends SIGTERM after 5
 
 
-class Commander(StageNode):
+class CommanderNode(StageNode):
     NAME = "commander"
 
     def __init__(self, config: Config | None = None, namespace: str = NAMESPACE) -> None:
@@ -191,7 +191,7 @@ class Commander(StageNode):
 
 
 def main() -> int:
-    return run_node(Commander)
+    return run_node(CommanderNode)
 
 
 def main_as_child() -> int:

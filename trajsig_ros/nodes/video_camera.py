@@ -30,7 +30,7 @@ _STALLED = 2.0  # seconds without a frame; OpenCV itself waits 10 s before it re
 _CONNECTING = 1.0  # seconds for DDS to join the later nodes to each other before a file starts
 
 
-class VideoCamera(StageNode):
+class VideoCameraNode(StageNode):
     """Reading a frame blocks, so a thread of its own reads and publishes."""
 
     NAME = "video_camera"
@@ -116,4 +116,4 @@ class VideoCamera(StageNode):
 
 def main() -> int:
     carry_large_images()
-    return run_node(VideoCamera)
+    return run_node(VideoCameraNode)

@@ -26,7 +26,7 @@ _IMAGE_WIDTH = 960  # pixels at most; the page shows no more
 _JPEG_QUALITY = 75
 
 
-class WebPage(StageNode):
+class WebPageNode(StageNode):
     """The server's threads only read values that this node replaces whole, so there is no lock."""
 
     NAME = "web_page"
@@ -111,4 +111,4 @@ class WebPage(StageNode):
 
 
 def main() -> int:
-    return run_node(WebPage)
+    return run_node(WebPageNode)

@@ -70,13 +70,14 @@ def checked_actions(config: Config, namespace: str) -> dict[str, "Action"]:
 
 
 def all_nodes(config: Config, namespace: str, without: Collection[str] = ()) -> list["StageNode"]:
-    """The nodes, for one process. Each module's node is the class of the same name."""
+    """The nodes, for one process. That of the module web_page is the class WebPageNode."""
     config = run_config(config)
     nodes = []
     for name in node_names(config):
         if name not in without:
             module = importlib.import_module(f"trajsig_ros.nodes.{name}")
-            nodes.append(getattr(module, name.title().replace("_", ""))(config, namespace))
+            kind = getattr(module, f"{name.title().replace('_', '')}Node")
+            nodes.append(kind(config, namespace))
     return nodes
 
 
