@@ -22,9 +22,10 @@ from trajsig_ros.datasets.scene_messages import point_messages
 from trajsig_ros.msg import CameraMotion
 from trajsig_ros.nodes.clients.recorder import bag_file
 from trajsig_ros.nodes.clients.remote import Remote
-from trajsig_ros.nodes.support.compose import node_names, parameter_arguments
+from trajsig_ros.nodes.support.compose import node_class, node_names, parameter_arguments
 from trajsig_ros.recognition.library import Example, LibraryFile
 from trajsig_ros.settings.config import Config
+from trajsig_ros.settings.groups import NODES
 
 LABELS = st.text(min_size=1, max_size=12).filter(lambda label: "\0" not in label)
 needs_launch = pytest.mark.skipif(not shutil.which("ros2"), reason="needs ros2 launch")
@@ -104,3 +105,8 @@ def test_a_launch_ends_on_settings_that_a_node_would_refuse(robot, name, argumen
     process = launch(robot, name, "library:=starter", *arguments)
     assert cause in process.communicate(timeout=STARTUP)[0]
     assert process.returncode
+
+
+@pytest.mark.parametrize("name", NODES)
+def test_each_node_s_class_has_the_name_that_a_run_looks_for(name):
+    assert name == node_class(name).NAME

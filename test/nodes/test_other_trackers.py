@@ -13,7 +13,7 @@ from trajsig_ros.bags.types import cdr_from
 from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import image_message
 from trajsig_ros.errors import InputError
-from trajsig_ros.nodes.hri_bridge import HriBridge
+from trajsig_ros.nodes.hri_bridge import HriBridgeNode
 from trajsig_ros.nodes.marker_tracker import MarkerTrackerNode
 from trajsig_ros.nodes.support.messages import header_from
 from trajsig_ros.nodes.support.subscriptions import type_named
@@ -97,6 +97,6 @@ def test_without_its_messages_the_bridge_says_what_to_install(robot):
         type_named("hri_actions_msgs/msg/Intent")
     except ImportError:
         with pytest.raises(InputError, match="hri-actions-msgs"):
-            robot.start(HriBridge)
+            robot.start(HriBridgeNode)
     else:
         pytest.skip("they are installed")

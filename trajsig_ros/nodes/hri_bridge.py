@@ -36,7 +36,7 @@ _MOST_TRACKS = 1000  # whose bodies are remembered, for gestures that end as a p
 _USUAL_PRIORITY = 128  # as Intent.msg gives it
 
 
-class HriBridge(StageNode):
+class HriBridgeNode(StageNode):
     NAME = "hri_bridge"
 
     def __init__(self, config: Config | None = None, namespace: str = NAMESPACE) -> None:
@@ -169,4 +169,4 @@ class _Listed:
 
 
 def main() -> int:
-    return run_node(HriBridge)
+    return run_node(HriBridgeNode)

@@ -69,16 +69,17 @@ def checked_actions(config: Config, namespace: str) -> dict[str, "Action"]:
     return read_actions(config.commander.actions, open_library(config.library.library).counts())
 
 
+def node_class(name: str) -> type["StageNode"]:
+    """That of web_page is WebPageNode, in the module web_page. Only what runs is imported."""
+    module = importlib.import_module(f"trajsig_ros.nodes.{name}")
+    return getattr(module, f"{name.title().replace('_', '')}Node")
+
+
 def all_nodes(config: Config, namespace: str, without: Collection[str] = ()) -> list["StageNode"]:
-    """The nodes, for one process. That of the module web_page is the class WebPageNode."""
+    """The nodes, for one process."""
     config = run_config(config)
-    nodes = []
-    for name in node_names(config):
-        if name not in without:
-            module = importlib.import_module(f"trajsig_ros.nodes.{name}")
-            kind = getattr(module, f"{name.title().replace('_', '')}Node")
-            nodes.append(kind(config, namespace))
-    return nodes
+    names = [name for name in node_names(config) if name not in without]
+    return [node_class(name)(config, namespace) for name in names]
 
 
 def parameter_arguments(config: Config, name: str) -> list[str]:
