@@ -17,6 +17,7 @@ __all__ = [
     "COMMANDS",
     "DIGITS",
     "LABELS",
+    "forms_of",
     "performance",
     "performed",
     "phrases",
@@ -33,7 +34,7 @@ _EVERYDAY = (
     ([-0.08, -0.3, 0.2],),
     ([-0.3, -0.2, -0.1], [-0.1, 0.2, 0]),
 )
-_SPEED = 0.65  # metres a second
+_SPEED, _SWING_SPEED = 0.65, 1.1  # metres a second, when drawing and when swiping or waving
 _START_AND_STOP = 0.25  # seconds
 _HANDS = ((0.75, 0.2, 1.0), (1.3, -0.08, 0.65))  # width, slant and size of two other handwritings
 _BOW = 0.1  # of a swipe's length, as the arm swings about the elbow or the shoulder
@@ -50,7 +51,7 @@ def _path(*parts: Array | tuple[float, float]) -> Array:
 
 
 def _circles(turn: float) -> list[Array]:
-    return [_arc(0, 0, 0.5, 0.5, first, first + turn) for first in (90, 270, 180, 0)]
+    return [_arc(0, 0, 0.5, 0.5, first, first + turn) for first in range(90, 450, 45)]
 
 
 def _eight(first: float = 0, turn: int = 1) -> Array:
@@ -60,8 +61,8 @@ def _eight(first: float = 0, turn: int = 1) -> Array:
 
 
 def _waves() -> list[Array]:
-    """The forearm swings about the elbow, four or five times across, from either side."""
-    swings = [side * np.cos(np.linspace(0, n * np.pi, 120)) for n in (4, 5) for side in (-1, 1)]
+    """The forearm swings about the elbow, three to five times across, from either side."""
+    swings = [s * np.cos(np.linspace(0, n * np.pi, 120)) for n in (4, 5, 3) for s in (-1, 1)]
     return [np.column_stack([np.sin(0.42 * swing), np.cos(0.42 * swing)]) for swing in swings]
 
 
@@ -131,24 +132,28 @@ def starter_examples(
     rng = np.random.default_rng(0)
     examples = []
     for label in labels:
-        shapes = _shapes_of(label)
-        if set(labels) <= set(DIGITS):
-            shapes = shapes + _OTHER_FORMS[label]
-        paths = [_optical(shape) for shape in shapes]
+        paths = forms_of(label, all_forms=set(labels) <= set(DIGITS))
         if label.startswith("swipe"):
             paths += _bowed(paths[0])
         else:
-            paths += [wobbled(_optical(_restyled(shapes[0], *hand)), rng) for hand in _HANDS]
+            shape = _SHAPES[label][0]
+            paths += [wobbled(_optical(_restyled(shape, *hand)), rng) for hand in _HANDS]
         for path in paths:
-            points, times = paced(path, _seconds(path), 30)
+            points, times = paced(path, _seconds(label, path), 30)
             examples.append((label, points[:, :dimension].copy(), times))
     return examples
+
+
+def forms_of(label: str, all_forms: bool = True) -> list[Array]:
+    """The exact (n, 3) paths of a gesture. Without `all_forms`, only those unlike any command."""
+    others = _OTHER_FORMS.get(label, []) if all_forms else []
+    return [_optical(shape) for shape in _shapes_of(label) + others]
 
 
 def performed(label: str, rng: np.random.Generator, rate: float = 30) -> tuple[Array, Array]:
     """One attempt at a starter gesture, 1.5 m from the camera: (n, 3) points and their times."""
     path = wobbled(_optical(_shapes_of(label)[0]), rng)
-    points, times = paced(path, _seconds(path) * rng.uniform(0.85, 1.2), rate)
+    points, times = paced(path, _seconds(label, path) * rng.uniform(0.85, 1.2), rate)
     return trembling(points, rng), times
 
 
@@ -248,5 +253,6 @@ def _optical(shape: Array) -> Array:
     return np.asarray(_HOME + np.column_stack([-_HEIGHT * centred, np.zeros(len(shape))]))
 
 
-def _seconds(path: Array) -> float:
-    return float(_START_AND_STOP + arc_lengths(path)[-1] / _SPEED)
+def _seconds(label: str, path: Array) -> float:
+    speed = _SWING_SPEED if label.startswith(("swipe", "wave")) else _SPEED
+    return float(_START_AND_STOP + arc_lengths(path)[-1] / speed)

@@ -1,197 +1,89 @@
-"""Match spans with templates: every pair coarsely in lock step, then the best few by DTW."""
+"""The candidates of one track: matches that the network scores afresh as more motion follows."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from trajsig_ros.descriptors.rotations import best_rotations
-from trajsig_ros.recognition.spotting.evidence import (
-    manner_evidence,
-    most_manner_evidence,
-    shape_evidence,
-)
-from trajsig_ros.recognition.spotting.outline import POINTS
-from trajsig_ros.recognition.spotting.pose import (
-    as_seen,
-    best_agreement,
-    turn_share,
-)
-from trajsig_ros.trajectory.arrays import Array, kernel
+from trajsig_ros.recognition.spotting.features import LOOK_BACK, features_of
+from trajsig_ros.recognition.spotting.matching import add_matches, no_matches
+from trajsig_ros.recognition.spotting.network import network
+from trajsig_ros.recognition.spotting.samples import EvenPath, SampleBuffer, even_path
+from trajsig_ros.recognition.spotting.templates import LONGEST, TemplateSet
+from trajsig_ros.trajectory.arrays import Array
 
-_STRIDE = 3  # points of an outline to one of the coarse pass
-_LEAST_AGREEMENT = 0.6  # correlation in lock step
-_WARPING_GAIN = 0.6  # the DTW distance that a lock-step distance of 1 promises
-_DOUBT = 3.0  # evidence that the coarse pass may overlook
-_SHORTLIST = 5
-_BAND = 4
-_PATIENCE = 2  # spans without a gain, after which the search for a better start ends
+TICK = 0.06  # the least time between two searches, in seconds
+
+_HOPELESS = -6.0  # log odds under which a candidate is not scored again
+_A_CLASS = 4  # candidates that are kept
 
 
-class Layout(NamedTuple):
-    """Templates as the kernels read them. Each example has `group` rows, of which one may win."""
+class Candidate(NamedTuple):
+    """A span that may be a gesture, or its first `share`, with the log odds that it is."""
 
-    outlines: Array  # (rows, POINTS, channels)
-    coarse: Array  # (coarse points, channels, rows), so that loops over rows vectorise
-    traits: Array
-    freedom: Array
-    chance: Array
-    group: int
-    dimension: int
-
-
-def coarse_from(outlines: Array) -> Array:
-    picked = outlines[:, 1::_STRIDE]
-    picked = picked / np.linalg.norm(picked, axis=(1, 2), keepdims=True)
-    return np.ascontiguousarray(picked.transpose(1, 2, 0))
+    logit: float
+    label: str | None  # None if it is like a negative example
+    start: float
+    end: float
+    share: float
+    distance: float
+    posed: bool  # it was turned to fit
 
 
-@kernel
-def _steps(outline: Array) -> Array:
-    """Where each step of the outline lies, beside its direction."""
-    channels = outline.shape[1]
-    steps = np.empty((POINTS - 1, 2 * channels), np.float32)
-    for i in range(POINTS - 1):
-        squared = 1e-12
-        for c in range(channels):
-            squared += (outline[i + 1, c] - outline[i, c]) ** 2
-        for c in range(channels):
-            steps[i, c] = (outline[i + 1, c] + outline[i, c]) / 2
-            steps[i, channels + c] = (outline[i + 1, c] - outline[i, c]) / np.sqrt(squared)
-    return steps
+class WindowSearch:
+    """Searches the recent path with one set of templates, which must not be empty."""
 
+    def __init__(self, templates: TemplateSet) -> None:
+        assert templates.arrays is not None
+        self.templates, self._arrays = templates, templates.arrays
+        self.matches = no_matches(len(templates.weights), self._arrays.dimension)
+        self._path: EvenPath | None = None
+        self._open = self._prefixes = np.empty(0, np.int64)  # places in `matches`
 
-@kernel
-def warped_distance(seen: Array, taught: Array) -> float:
-    """Root mean square difference of two outlines' positions and directions under banded DTW."""
-    a, b = _steps(seen), _steps(taught)
-    costs = np.empty(len(b) + 1)
-    for j in range(len(costs)):
-        costs[j] = np.inf if j else 0.0
-    for i in range(len(a)):
-        low = max(i - _BAND, 0)
-        diagonal, costs[low] = costs[low], np.inf
-        for j in range(low, min(i + _BAND + 1, len(b))):
-            cost = 0.0
-            for c in range(a.shape[1]):
-                cost += (a[i, c] - b[j, c]) ** 2
-            diagonal, costs[j + 1] = costs[j + 1], cost + min(diagonal, costs[j], costs[j + 1])
-    return float(np.sqrt(costs[-1] / (2 * len(a))))
+    def propose(self, samples: SampleBuffer, now: float, view: Array | None = None) -> Array:
+        """Match the spans that end `now`. `view` turns the samples as the examples were seen."""
+        templates = self.templates
+        points, times = samples.around(now - templates.longest - LOOK_BACK, now)
+        if times[0] < now - 2 * LONGEST:  # the last sample before a long silence
+            points, times = points[1:], times[1:]
+        if view is not None:
+            points = (points.reshape(-1, len(view)) @ view).reshape(points.shape)
+        self._path = path = even_path(points, times, templates.weights)
+        return add_matches(path, self._arrays, templates.smallest, templates.longest, self.matches)
 
+    def features(self, places: Array) -> Array:
+        assert self._path is not None
+        return features_of(self._path, self._arrays, self.matches, places)
 
-@kernel
-def _covariances(outlines: Array, coarse: Array, dimension: int, turn: bool) -> Array:
-    """[span, a, b, row]: how axis a of a span goes with axis b of a template.
+    def update(
+        self, samples: SampleBuffer, now: float, view: Array | None, since: float
+    ) -> list[Candidate]:
+        """The whole candidates, best first. Those that ended before `since` appear a last time."""
+        new = self.propose(samples, now, view)
+        self._prefixes = new
+        if len(new):
+            whole = self.matches.table["share"][new] == 1
+            self._open = np.concatenate([self._open, new[whole]])
+        ranked, kept, labels = self._scored(self._open), [], []
+        for candidate, place in ranked:
+            labels.append(candidate.label)
+            hopeful = candidate.logit > _HOPELESS and labels.count(candidate.label) <= _A_CLASS
+            if hopeful and candidate.end > since:
+                kept.append(place)
+        self._open = np.array(kept, np.int64)
+        return [candidate for candidate, _ in ranked]
 
-    Only the diagonal is needed, and filled, unless the template may be turned.
-    """
-    out = np.zeros((len(outlines), dimension, dimension, coarse.shape[2]), np.float32)
-    for span in range(len(outlines)):
-        squared = 0.0
-        for i in range(1, POINTS, _STRIDE):
-            for c in range(outlines.shape[2]):
-                squared += outlines[span, i, c] ** 2
-        for c in range(outlines.shape[2]):
-            a = c % dimension
-            for b in range(0 if turn else a, dimension if turn else a + 1):
-                for i in range(len(coarse)):
-                    value = np.float32(outlines[span, 1 + _STRIDE * i, c] / np.sqrt(squared))
-                    for row in range(coarse.shape[2]):
-                        out[span, a, b, row] += value * coarse[i, c - a + b, row]
-    return out
+    def under_way(self) -> list[Candidate]:
+        """The gestures, finished or not, that the last update matched, best first."""
+        return [candidate for candidate, _ in self._scored(self._prefixes)]
 
-
-@kernel
-def _promising(
-    covariances: Array, traits: Array, layout: Layout, turn: bool, turn_cost: float, least: float
-) -> tuple[Array, Array, Array]:
-    """For each example, the most evidence that lock step promises, with its span and row."""
-    spans, dimension, _, rows = covariances.shape
-    promises = np.zeros(rows // layout.group)  # above `least`
-    best_spans, best_rows = np.zeros(len(promises), np.int64), np.zeros(len(promises), np.int64)
-    b = np.empty((dimension, dimension))
-    for span in range(spans):
-        most = most_manner_evidence(traits[span]) - least
-        for row in range(rows):
-            agreement = 0.0
-            for i in range(dimension):
-                agreement += covariances[span, i, i, row]
-                for j in range(dimension):
-                    b[i, j] = covariances[span, i, j, row]
-            if turn:
-                agreement = best_agreement(b)
-            if agreement < _LEAST_AGREEMENT:
-                continue
-            guess = _WARPING_GAIN * np.sqrt(max(2 - 2 * agreement, 0.0))
-            promise = shape_evidence(guess, layout.freedom[row], layout.chance[row])
-            promise -= turn_cost * turn_share(b, agreement)
-            example = row // layout.group
-            if promise + most > promises[example]:
-                promise += manner_evidence(traits[span], layout.traits[row]) - least
-                if promise > promises[example]:
-                    promises[example], best_spans[example], best_rows[example] = promise, span, row
-    return promises, best_spans, best_rows
-
-
-@kernel
-def _best_start(
-    outlines: Array, traits: Array, layout: Layout, template: Array, row: int, guess: int
-) -> tuple[float, int]:
-    """Climb from the guessed span to the one with the most evidence."""
-    best, best_span = -np.inf, guess
-    for direction in range(-1, 2, 2):
-        span, misses = guess + max(direction, 0), 0
-        while 0 <= span < len(outlines) and misses < _PATIENCE:
-            distance = warped_distance(outlines[span], template)
-            evidence = shape_evidence(distance, layout.freedom[row], layout.chance[row])
-            evidence += manner_evidence(traits[span], layout.traits[row])
-            misses += 1
-            if evidence > best:
-                best, best_span, misses = evidence, span, 0
-            span += direction
-    return best, best_span
-
-
-@kernel
-def search(
-    outlines: Array,
-    traits: Array,
-    wholes: Array,
-    coarse: Array,
-    own_traits: Array,
-    freedoms: Array,
-    chances: Array,
-    group: int,
-    dimension: int,
-    turn: bool,
-    turn_cost: float,
-    least: float,
-) -> list[tuple[float, int, int]]:
-    """(evidence, row, span) of the best few matches that have at least `least` evidence.
-
-    With `turn`, each template takes its best pose, at a cost that rises to `turn_cost`.
-    The Layout comes field by field, since Numba 0.55 leaks on each call that is given a tuple.
-    """
-    layout = Layout(wholes, coarse, own_traits, freedoms, chances, group, dimension)
-    covariances = _covariances(outlines, layout.coarse, layout.dimension, turn)
-    promises, spans, rows = _promising(covariances, traits, layout, turn, turn_cost, least - _DOUBT)
-    pair = np.empty((1, layout.dimension, layout.dimension))
-    b = pair[0]
-    found = []
-    for _ in range(_SHORTLIST):
-        example = promises.argmax()
-        if promises[example] <= 0:
-            break
-        promises[example] = 0
-        span, row = spans[example], rows[example]
-        template, cost = layout.outlines[row], 0.0
-        if turn:
-            for i in range(len(b)):
-                for j in range(len(b)):
-                    b[i, j] = covariances[span, i, j, row]
-            rotations, agreements = best_rotations(pair)
-            template = as_seen(template, rotations[0])
-            cost = turn_cost * turn_share(b, agreements[0])
-        evidence, span = _best_start(outlines, traits, layout, template, row, span)
-        if evidence - cost >= least:
-            found.append((evidence - cost, row, span))
-    return found
+    def _scored(self, places: Array) -> list[tuple[Candidate, int]]:
+        if not len(places):
+            return []
+        logits = network("spotter")(self.features(places))[:, 0].tolist()
+        labels, posed = self.templates.labels, self._arrays.any_pose
+        rows = zip(logits, self.matches.table[places].tolist(), places.tolist(), strict=True)
+        scored = [
+            (Candidate(logit, labels[label], start, end, share, distance, posed), place)
+            for logit, (_, start, end, _, label, share, _, _, distance, _), place in rows
+        ]
+        return sorted(scored, key=lambda pair: -pair[0].logit)

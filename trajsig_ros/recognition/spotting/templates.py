@@ -1,163 +1,206 @@
-"""A template is the outline of an example or of its beginning; a stack is many, ready to search."""
+"""What the spotter looks for: the outlines of a few examples a class, whole and as prefixes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from trajsig_ros.recognition.spotting.evidence import degrees_of_freedom
-from trajsig_ros.recognition.spotting.outline import (
-    END,
+from trajsig_ros.recognition.shapes import is_plain
+from trajsig_ros.recognition.spotting.outlines import (
     POINTS,
-    SIZE,
-    START,
-    TRAITS,
-    describe,
-    reach_of,
+    leading_channel,
+    outline_of,
+    sketch_of,
+    warped_distance,
+    with_directions,
 )
-from trajsig_ros.recognition.spotting.search import Layout, coarse_from, search
+from trajsig_ros.recognition.spotting.samples import RATE, channel_weights, even_path, stroke_times
+from trajsig_ros.recognition.spotting.trimming import trim
 from trajsig_ros.trajectory.arrays import Array, kernel
-from trajsig_ros.trajectory.resampling import arc_lengths, resampled
 from trajsig_ros.trajectory.stroke import Stroke
 
-_SAMPLES = 96
-_STRAIGHT = 0.85  # chord over length
-_PERIODS = range(POINTS // 5, POINTS * 3 // 5)  # points after which an outline may repeat
-_SAME_PLACE = 0.3  # radii
-_TURN_COST = 6.0  # evidence that a pose other than the current view must make up for
+LONGEST = 40.0  # seconds that a stroke may last in a stream
+
+TEMPLATE = np.dtype(
+    [
+        ("label", "i8"),  # an index into TemplateSet.labels
+        ("share", "f8"),  # of the example's length; under 1 for a prefix
+        ("size", "f8"),
+        ("length", "f8"),
+        ("seconds", "f8"),  # 0 if the example has no times
+        ("lead", "i8"),  # the first channel of the point that moves most
+        ("untrimmed", "f8"),  # 1 for a take with its rise and drop
+        ("class_size", "f8"),  # the median size in its class
+        ("class_spread", "f8"),  # the median distance from one template to the nearest other
+        ("class_count", "f8"),  # examples that were picked
+        ("library_size", "f8"),  # the median of all class sizes
+    ]
+)
+
+_SHARES = np.array([1.0, 0.88, 0.77, 0.66, 0.55, 0.45, 0.35, 0.25])
+_BUDGET = 160  # examples, shared among the classes; it bounds the time that a search takes
+_A_CLASS = (2, 16)  # examples, whatever the budget
+_NEGATIVES = 48  # examples; they have no common shape
+_MOST_COMPARED = 64  # examples of a class, from which its templates are picked
+_NEWEST = 0.25  # of a class's templates are its latest examples, so that a correction counts
+_TRIMMED = 0.85  # of a take's length; with less left, the whole take is a template too
+_SLOWEST = 2.5  # times the duration of the longest example
+_AT_LEAST = 8.0  # seconds that a stroke may last, however brisk the examples
 
 
-@dataclass(frozen=True, eq=False)
-class Template:
-    """The first `share` of an example's length. A negative example has no label."""
+class TemplateArrays(NamedTuple):
+    """One row a template."""
 
-    label: str | None
-    share: float
-    outline: Array
+    traits: Array  # TEMPLATE
+    rows: Array  # (templates, 2 * channels, POINTS), from `with_directions`
+    paces: Array  # (templates, POINTS): the share of the duration that has passed at each point
+    sketches: Array  # (terms, templates)
+    dimension: int
+    any_pose: bool
+
+
+class _Example(NamedTuple):
+    """The templates of one example, the whole stroke first. It has none if it does not move."""
+
+    stroke: Stroke
     traits: Array
-
-    @property
-    def duration(self) -> float:
-        """Seconds, or 0 if the example has no times."""
-        return float(self.traits[END] - self.traits[START])
-
-    @cached_property
-    def plain(self) -> bool:
-        """Whether it is little more than a line."""
-        chord = np.linalg.norm(self.outline[-1] - self.outline[0])
-        return bool(chord > _STRAIGHT * arc_lengths(self.outline.astype(float))[-1])
-
-    @cached_property
-    def repeats(self) -> bool:
-        """Whether it goes over the same ground again, as a wave does."""
-        shifts = (self.outline[period:] - self.outline[:-period] for period in _PERIODS)
-        return any(np.linalg.norm(shift, axis=1).mean() < _SAME_PLACE for shift in shifts)
+    rows: Array
+    paces: Array
+    sketches: Array
 
 
-@kernel
-def _beginning(path: Array, clock: Array, share: float) -> tuple[Array, Array]:
-    """The first `share` of the path's length, evenly in time. It writes over its arguments."""
-    lengths, last = arc_lengths(path), len(path) - 1
-    if share < 1 and lengths[-1] > 0:
-        while lengths[last - 1] >= share * lengths[-1]:
-            last -= 1
-        beyond = (lengths[last] - share * lengths[-1]) / (lengths[last] - lengths[last - 1])
-        clock[last] -= beyond * (clock[last] - clock[last - 1])
-        for c in range(path.shape[1]):
-            path[last, c] -= beyond * (path[last, c] - path[last - 1, c])
-    times = np.empty(_SAMPLES)
-    for i in range(_SAMPLES):
-        times[i] = clock[last] * i / (_SAMPLES - 1)
-    return resampled(path[: last + 1], clock[: last + 1], _SAMPLES), times
+class TemplateSet:
+    """The templates of a library that has examples. `labels` has None for the negative ones.
 
-
-def template_from(label: str | None, stroke: Stroke, share: float = 1.0) -> Template | None:
-    """None if that much of the stroke has no shape."""
-    clock = np.arange(len(stroke.points), dtype=float) if stroke.times is None else stroke.times
-    path, times = _beginning(stroke.channels.copy(), clock.copy(), share)
-    outline, traits = np.zeros((POINTS, path.shape[1]), np.float32), np.zeros(TRAITS)
-    if not describe(path, times, 0, reach_of(path), outline, traits):
-        return None
-    if stroke.times is None:
-        traits[np.arange(TRAITS) != SIZE] = 0
-    return Template(label, share, outline, traits)
-
-
-class Spans(NamedTuple):
-    """Outlines and traits of spans that end now, shortest first."""
-
-    outlines: Array
-    traits: Array
-
-    def where(self, chosen: Array) -> "Spans":
-        return Spans(self.outlines[chosen], self.traits[chosen])
-
-
-@dataclass(frozen=True, eq=False)
-class Match:
-    """A span of the stream, known by its traits, that looks like a template."""
-
-    evidence: float
-    template: Template
-    traits: Array
-
-    @property
-    def label(self) -> str | None:
-        return self.template.label
-
-    @property
-    def start(self) -> float:
-        return float(self.traits[START])
-
-    @property
-    def end(self) -> float:
-        return float(self.traits[END])
-
-    @property
-    def duration(self) -> float:
-        return self.end - self.start
-
-    def shared_with(self, other: "Match") -> float:
-        """Seconds that the two spans have in common; negative if they are apart."""
-        return min(self.end, other.end) - max(self.start, other.start)
-
-
-class Stack:
-    """`templates` come in runs of `group` from one example; `chances` has a distance a label."""
+    With `any_pose` they are for a search in every rotation. `shapes_only` leaves out lines and
+    circles, which in another pose are other gestures. What `earlier` has worked out is reused.
+    """
 
     def __init__(
         self,
-        templates: Sequence[Template],
-        chances: dict[str | None, float],
-        dimension: int,
-        group: int = 1,
+        examples: Sequence[tuple[str | None, Stroke]],
+        any_pose: bool = False,
+        shapes_only: bool = False,
+        earlier: "TemplateSet | None" = None,
     ) -> None:
-        self.templates = templates
-        self._layout = None
-        if templates:
-            outlines = np.array([t.outline for t in templates])
-            self._layout = Layout(
-                outlines,
-                coarse_from(outlines),
-                np.array([t.traits for t in templates]),
-                degrees_of_freedom(outlines),
-                np.array([chances[t.label] for t in templates]),
-                group,
-                dimension,
-            )
+        markers, dimension = examples[0][1].points.shape[1:]
+        self.weights = channel_weights(markers, dimension, any_pose)
+        self._any_pose, self._shapes_only = any_pose, shapes_only
+        self._described: dict[int, _Example] = {}
+        self._picks: dict[tuple[int, ...], tuple[list[int], float]] = {}
+        classes: dict[str | None, list[Stroke]] = {}
+        for label, stroke in examples:
+            classes.setdefault(label, []).append(stroke)
+        self.labels = list(classes)
+        quota = int(np.clip(_BUDGET // len(classes), *_A_CLASS))
+        picked, traits = [], []
+        for number, (label, strokes) in enumerate(classes.items()):
+            chosen, spread = self._pick(strokes, _NEGATIVES if label is None else quota, earlier)
+            if chosen:
+                own = np.concatenate([example.traits for example in chosen])
+                own["label"], own["class_spread"], own["class_count"] = number, spread, len(chosen)
+                own["class_size"] = np.median([example.traits[0]["size"] for example in chosen])
+                picked += chosen
+                traits.append(own)
+        self.arrays: TemplateArrays | None = None
+        self.smallest, self.longest = 0.0, _AT_LEAST
+        if picked:
+            table = np.concatenate(traits)
+            table["library_size"] = np.median([own["class_size"][0] for own in traits])
+            rows, paces, sketches = (np.concatenate([e[n] for e in picked]) for n in (2, 3, 4))
+            self.arrays = TemplateArrays(table, rows, paces, sketches.T.copy(), dimension, any_pose)
+            self.smallest = float(table["size"][table["share"] == 1].min())
+            self.longest = float(np.clip(_SLOWEST * table["seconds"].max(), _AT_LEAST, LONGEST))
 
-    def matches(self, spans: Spans, viewpoint: str, least: float) -> list[Match]:
-        """The best few matches with at least `least` evidence."""
-        if self._layout is None or not len(spans.traits):
-            return []
-        can_turn = self._layout.dimension <= 3
-        poses = [(False, 0.0)] if viewpoint != "any" or not can_turn else []
-        if viewpoint != "fixed" and can_turn:
-            poses.append((True, _TURN_COST if viewpoint == "auto" else 0.0))
-        found = []
-        for turn, cost in poses:
-            arguments: list[Any] = [*spans, *self._layout, turn, cost, least]
-            found += search(*arguments)
-        return [Match(e, self.templates[row], spans.traits[span]) for e, row, span in found]
+    def _pick(
+        self, strokes: list[Stroke], quota: int, earlier: "TemplateSet | None"
+    ) -> tuple[list[_Example], float]:
+        """The examples that stand for a class, and how far apart they lie."""
+        newest = int(np.ceil(_NEWEST * quota))
+        if len(strokes) > _MOST_COMPARED:
+            # A stride that is a power of two keeps most of the sample when one example is added.
+            stride = 2 ** int(np.ceil(np.log2(len(strokes) / _MOST_COMPARED)))
+            strokes = strokes[:-newest:stride] + strokes[-newest:]
+        known, known_picks = (earlier._described, earlier._picks) if earlier else ({}, {})
+        for stroke in strokes:  # an _Example holds its stroke, so the id is not given out again
+            self._described[id(stroke)] = known.get(id(stroke)) or self._describe(stroke)
+        usable = [one for stroke in strokes if len((one := self._described[id(stroke)]).traits)]
+        key = (quota, *(id(example.stroke) for example in usable))
+        self._picks[key] = known_picks.get(key) or _medoids(usable, quota, newest)
+        numbers, spread = self._picks[key]
+        return [usable[n] for n in numbers], spread
+
+    def _describe(self, stroke: Stroke) -> _Example:
+        first, last, _ = trim(stroke)
+        channels, times = np.ascontiguousarray(stroke.channels), stroke_times(stroke)
+        cut = slice(first, last + 1)
+        paths = [even_path(channels[cut], times[cut], self.weights).points]
+        if (first, last) != (0, len(times) - 1):
+            paths.append(even_path(channels, times, self.weights).points)
+        parts = [_templates_of(path, stroke.dimension, self._any_pose) for path in paths]
+        parts = [part for part in parts if len(part[0])] or parts[:1]
+        if len(parts) == 2:
+            trimmed, whole = (part[0][0]["size"] * part[0][0]["length"] for part in parts)
+            parts[1][0]["untrimmed"] = 1
+            parts = parts[: 1 + int(trimmed < _TRIMMED * whole)]
+        arrays = [np.concatenate(column) for column in zip(*parts, strict=True)]
+        if stroke.times is None:
+            arrays[0]["seconds"], arrays[2][:] = 0, 0
+        if self._shapes_only and len(arrays[0]) and is_plain(channels[cut]):
+            arrays = [array[:0] for array in arrays]
+        return _Example(stroke, *arrays)
+
+
+def _medoids(examples: list[_Example], quota: int, newest: int) -> tuple[list[int], float]:
+    """The newest examples and those that bring the rest nearest to one, and their spread."""
+    count = len(examples)
+    if count < 2:
+        return list(range(count)), 0.0
+    distances = _all_distances(np.array([example.rows[0] for example in examples]))
+    picked = list(range(count if count <= quota else newest))
+    picked = [count - 1 - n for n in picked]
+    while len(picked) < min(quota, count):
+        totals = np.minimum(distances, distances[picked].min(axis=0)).sum(axis=1)
+        totals[picked] = np.inf
+        picked.append(int(totals.argmin()))
+    among = distances[np.ix_(picked, picked)] + np.diag(np.full(len(picked), np.inf))
+    return sorted(picked), float(np.median(among.min(axis=1)))
+
+
+@kernel
+def _all_distances(rows: Array) -> Array:
+    distances = np.zeros((len(rows), len(rows)))
+    for i in range(len(rows)):
+        for j in range(i):
+            distances[i, j] = distances[j, i] = warped_distance(rows[i], rows[j])
+    return distances
+
+
+@kernel
+def _templates_of(path: Array, dimension: int, any_pose: bool) -> tuple[Array, Array, Array, Array]:
+    """Traits, rows, paces and sketches of the path and of its prefixes."""
+    room, channels = len(_SHARES), path.shape[1]
+    traits, paces = np.zeros(room, TEMPLATE), np.zeros((room, POINTS), np.float32)
+    rows = np.zeros((room, 2 * channels, POINTS), np.float32)
+    terms = len(sketch_of(rows[0, :channels], 1.0, any_pose))
+    sketches = np.zeros((room, terms), np.float32)
+    _, ends, whole = outline_of(path, POINTS)
+    count = 0
+    for share in _SHARES[: room * len(whole)]:
+        frames = len(path) if share == 1 else int(ends[0, round(share * (POINTS - 1))] + 1.5)
+        outlines, moments, spans = outline_of(path[:frames], POINTS)
+        if len(spans):
+            span, one = spans[0], traits[count]
+            one["share"], one["size"], one["length"] = share, span["size"], span["length"]
+            one["seconds"] = (span["last"] - span["first"]) / RATE
+            one["lead"] = leading_channel(outlines[0], dimension)
+            directed = with_directions(outlines[0])
+            sketch = sketch_of(outlines[0], span["length"], any_pose)
+            for i in range(POINTS):
+                paces[count, i] = (moments[0, i] - span["first"]) / (span["last"] - span["first"])
+                for c in range(2 * channels):
+                    rows[count, c, i] = directed[c, i]
+            for k in range(terms):
+                sketches[count, k] = sketch[k]
+            count += 1
+    return traits[:count], rows[:count], paces[:count], sketches[:count]

@@ -1,0 +1,227 @@
+"""From candidates to events: when to report one, and how to report each gesture only once.
+
+The network says how likely each candidate is. What is left to decide here is timing and
+suppression. The constants were chosen by trial with benchmarks/spotting_natural.py.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from trajsig_ros.errors import InputError
+from trajsig_ros.reasons import Reason
+from trajsig_ros.recognition.recognizer import Recognizer
+from trajsig_ros.recognition.result import Result
+from trajsig_ros.recognition.spotting.events import Event, Progress
+from trajsig_ros.recognition.spotting.features import LOOK_BACK
+from trajsig_ros.recognition.spotting.outlines import reach_of
+from trajsig_ros.recognition.spotting.samples import SampleBuffer
+from trajsig_ros.recognition.spotting.search import TICK, Candidate, WindowSearch
+from trajsig_ros.recognition.spotting.templates import LONGEST, TemplateSet
+from trajsig_ros.recognition.spotting.trimming import trim
+from trajsig_ros.trajectory.arrays import Array
+from trajsig_ros.trajectory.cleaning import cleaned
+from trajsig_ros.trajectory.outliers import without_spikes
+from trajsig_ros.trajectory.resampling import filled_in, is_sparse
+from trajsig_ros.trajectory.stroke import Stroke, stroke_from
+
+# Log odds.
+_HASTE = 4.0  # needed on top at a stroke's very end; the need falls to 0 as `pause` passes
+_CONTINUES = -2.5  # from which a further cycle counts as part of the loop or wave before it
+_NEAR_MISS = -2.5  # from which a candidate that is not accepted is reported as refused
+_GUESS = -2.0  # from which a prefix is reported as progress
+
+_LEAST_WAIT = 0.25  # seconds after a stroke, in which the hand shows whether it goes on
+_SEAM = 0.15  # seconds by which two spans may overlap, or lie apart and still be one movement
+_MARGIN = 0.05  # of a span's duration, at each end, where the hand had hardly begun or stopped
+_STILL = 0.25  # of the smallest example's size: the radius within which the hand is at rest
+_SEARCHED_AGAIN = 1.5  # seconds, after the examples have changed
+_UNKNOWN = Reason.UNKNOWN.because("it is not enough like any taught gesture")
+_NEGATIVE = Reason.NEGATIVE.because("it is like a stroke that was taught as no gesture")
+
+
+class TrackDecider:
+    """One unbroken run of samples, and the gestures in it. `shape` is that of its points."""
+
+    def __init__(self, recognizer: Recognizer, pause: float, shape: tuple[int, ...]) -> None:
+        self._recognizer, self._pause, self._shape = recognizer, pause, shape
+        self.samples = SampleBuffer(math.prod(shape), LONGEST + LOOK_BACK)
+        self.still_radius = 0.0
+        self._searches: list[WindowSearch] = []
+        self._looked = -np.inf
+        self._spent = Candidate(0.0, None, -np.inf, -np.inf, 1.0, 0.0, False)  # the last event
+        self._reported = -np.inf  # the end of the last event, refused ones included
+        self._vetoed: tuple[Candidate, str] | None = None
+        self._set_out: float | None = None  # when the hand last left a rest
+
+    def use(self, template_sets: Sequence[TemplateSet]) -> None:
+        """Search with these from now on. What has just been drawn is searched again."""
+        self._searches = [WindowSearch(one) for one in template_sets if one.arrays is not None]
+        self.still_radius = _STILL * template_sets[0].smallest
+        if (now := self._looked) > -np.inf:
+            for time in self.samples.around(now - _SEARCHED_AGAIN, now)[1][::2].tolist():
+                self._candidates(time)
+
+    def add(self, point: Array, time: float) -> list[Event]:
+        self.samples.add(point, time)
+        return [] if time - self._looked < TICK else self.decide(last=False)
+
+    def decide(self, last: bool) -> list[Event]:
+        """Report what is settled; at the `last` call, all that there is."""
+        self._looked = now = self.samples.latest
+        candidates = [one for one in self._candidates(now) if one.logit > _NEAR_MISS]
+        for one in sorted(candidates, key=lambda one: one.end):
+            goes_on = one.label == self._spent.label and one.start < self._spent.end + _SEAM
+            if goes_on and one.logit > _CONTINUES and one.end > self._spent.end:
+                self._spent = self._spent._replace(end=one.end)
+        events = []
+        for n, one in enumerate(candidates):
+            outranked = any(_outranks(other, one) for other in candidates[:n])
+            if not outranked and self._is_new(one):
+                events += self._settled(one, candidates, now, last)
+        return sorted(events, key=lambda event: event.start) + self._unmatched(now)
+
+    def progress(self) -> Progress | None:
+        guesses = self._searches[0].under_way() if self._searches else []
+        fresh = (one for one in guesses if self._is_new(one))
+        best = next(fresh, None)
+        if best is None or best.label is None or best.logit < _GUESS:
+            return None
+        return Progress(best.label, best.share, _probability(best.logit), best.start)
+
+    def _is_new(self, one: Candidate) -> bool:
+        """Whether it comes after the last event, and is not just more of it."""
+        if one.label == self._spent.label:
+            return one.start > self._spent.end + _SEAM
+        return one.start > self._spent.start and not _overlap(one, self._spent)
+
+    def _candidates(self, now: float) -> list[Candidate]:
+        recognizer = self._recognizer
+        view = recognizer.view if recognizer.viewpoint == "auto" and recognizer.moved else None
+        since = now - self._pause
+        found = [one for s in self._searches for one in s.update(self.samples, now, view, since)]
+        return sorted(found, key=lambda one: -one.logit)
+
+    def _settled(
+        self, one: Candidate, candidates: list[Candidate], now: float, last: bool
+    ) -> list[Event]:
+        """The candidate's event, or none while it waits for what the hand does next."""
+        waiting = max(1 - (now - one.end) / self._pause, 0.0)
+        haste = _HASTE * waiting * (0.25 if last else 1.0)
+        ranking = self._ranking(one, candidates)
+        ripe = last or now - one.end >= min(_LEAST_WAIT, self._pause)
+        needed = 1 - self._recognizer.sensitivity
+        if ripe and _probability(one.logit - haste) > needed and not self._veto(one):
+            self._spent = one
+            return [self._event(one.start, one.end, ranking, one.label, _NEGATIVE)]
+        rivals = [other for other in candidates if _overlap(one, other)]
+        undecided = not last and any(now - other.end < self._pause for other in rivals)
+        if undecided or one.start < self._reported - _SEAM:
+            return []
+        return [self._event(one.start, one.end, ranking, None, self._reason(one, ranking))]
+
+    def _veto(self, one: Candidate) -> bool:
+        """Whether the recogniser objects. It is asked where the pose or the view is in question."""
+        recognizer = self._recognizer
+        if recognizer.viewpoint == "fixed" or one.label is None:
+            return False
+        if self._vetoed and self._vetoed[0][1:] == one[1:]:
+            return True
+        decides = one.posed or recognizer.viewpoint == "any"
+        result = self._judged(one.start, one.end, learn=False)
+        if result.label == one.label or not (decides or result.reason_code == Reason.VIEW):
+            self._judged(one.start, one.end, learn=True)
+            return False
+        reason = result.reason or _ambiguous(one.label, str(result.label))
+        self._vetoed = one, reason
+        return True
+
+    def _reason(self, one: Candidate, ranking: list[tuple[str, float]]) -> str:
+        if one.label is None:
+            return _NEGATIVE
+        if self._vetoed and _overlap(one, self._vetoed[0]):
+            return self._vetoed[1]
+        if len(ranking) > 1 and ranking[1][1] > ranking[0][1] / 2:
+            return _ambiguous(ranking[0][0], ranking[1][0])
+        return _UNKNOWN
+
+    def _ranking(self, one: Candidate, candidates: list[Candidate]) -> list[tuple[str, float]]:
+        scores = {one.label: _probability(one.logit)}
+        for other in candidates:
+            if other.logit <= one.logit and _overlap(one, other):
+                scores.setdefault(other.label, _probability(other.logit))
+        scores |= {label: 0.0 for label in self._recognizer.labels if label not in scores}
+        return [(label, score) for label, score in scores.items() if label is not None]
+
+    def _unmatched(self, now: float) -> list[Event]:
+        """A refusal of a movement between two rests that looked like a gesture, but of no class."""
+        lately, _ = self.samples.around(now - self._pause - 2 * TICK, now)
+        if reach_of(lately) > self.still_radius:
+            self._set_out = now - self._pause if self._set_out is None else self._set_out
+            return []
+        set_out, self._set_out = self._set_out, None
+        if set_out is None or now - set_out > LONGEST:
+            return []
+        if max(self._reported, self._spent.end) > set_out + self._pause:
+            return []
+        points, times = self.samples.around(set_out, now)
+        if (take := self._stroke(points, times)) is None:
+            return []
+        first, last, logit = trim(take)
+        if logit < 0 or reach_of(points[first : last + 1]) * _STILL < self.still_radius:
+            return []
+        result = self._judged(times[first], times[last], learn=False)
+        return [self._event(times[first], times[last], result.ranking, None, result.reason)]
+
+    def _event(
+        self,
+        start: float,
+        end: float,
+        ranking: list[tuple[str, float]],
+        label: str | None,
+        reason: str,
+    ) -> Event:
+        """`reason` is for an event that has no label."""
+        points, times = self._samples(start, end)
+        self._reported = max(self._reported, end)
+        ends = (points[i].reshape(self._shape).copy() for i in (0, -1))
+        confidence = ranking[0][1] if ranking else 0.0
+        reason = "" if label is not None else reason or _UNKNOWN
+        return Event(label, confidence, float(times[0]), float(times[-1]), ranking, *ends, reason)
+
+    def _judged(self, start: float, end: float, learn: bool) -> Result:
+        points, times = self._samples(start, end)
+        if is_sparse(times):
+            points, times = filled_in(without_spikes(points), times)
+        if (stroke := self._stroke(points, times)) is None:
+            return Result(None, 0.0, _UNKNOWN)
+        return self._recognizer.judge(cleaned(stroke, self._recognizer.cleaning), learn=learn)
+
+    def _samples(self, start: float, end: float) -> tuple[Array, Array]:
+        margin = min(_MARGIN * (end - start), _SEAM)
+        return self.samples.around(start - margin, end + margin)
+
+    def _stroke(self, points: Array, times: Array) -> Stroke | None:
+        try:
+            return stroke_from(points.reshape(len(points), -1, self._shape[-1]), times)
+        except InputError:
+            return None
+
+
+def _outranks(better: Candidate, worse: Candidate) -> bool:
+    """A turned candidate is only a suggestion to the recogniser, and holds up no other."""
+    return better.label != worse.label and not better.posed and _overlap(better, worse)
+
+
+def _overlap(a: Candidate, b: Candidate) -> bool:
+    shared = min(a.end, b.end) - max(a.start, b.start)
+    return shared > min(_SEAM, (a.end - a.start) / 3, (b.end - b.start) / 3)
+
+
+def _probability(logit: float) -> float:
+    return 1 / (1 + math.exp(-min(max(logit, -30.0), 30.0)))
+
+
+def _ambiguous(first: str, second: str) -> str:
+    return Reason.AMBIGUOUS.because(f"it could be {first!r} or {second!r}")
