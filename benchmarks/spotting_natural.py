@@ -91,7 +91,9 @@ def run(recognizer: Recognizer, tests: list[Scene], tally: Tally) -> Tally:
         left = [(event, now) for event, now in found if event.label is not None]
         tally.refused += len(found) - len(left)
         for span in scene.meant:
-            timely = (x for x in left if x[0].start > span[1] - EARLIEST and x[1] < span[2] + LATEST)
+            timely = (
+                x for x in left if x[0].start > span[1] - EARLIEST and x[1] < span[2] + LATEST
+            )
             if claim := next((x for x in timely if claims(x[0], span)), None):
                 left.remove(claim)
                 tally.delays.append(claim[1] - span[2])
@@ -143,7 +145,10 @@ def trials(task: str, data: Path, rng: np.random.Generator) -> Iterator[Trial]:
     elif task == "webcam":
         yield "starter", [through_one_camera(scene) for scene in standing(data, rng)]
     elif task == "desk":
-        yield "starter", [scenes.desk_scene(*one, taught=False) for one in scenes.desk_streams(data)]
+        yield (
+            "starter",
+            [scenes.desk_scene(*one, taught=False) for one in scenes.desk_streams(data)],
+        )
     elif task.startswith("everyday"):
         yield "digits" if "digits" in task else "starter", list(scenes.everyday(data, rng))
     elif task == "habits":

@@ -70,7 +70,9 @@ def _built_in(labels, flat, rng):
     examples = [one for one in _built_in_examples(labels, flat) if rng.random() < 0.85]
     for n in range(rng.integers(4)):
         form = shapes.figure([shapes.random_path(rng)])(rng)
-        examples.append(_example(f"own{n}", Sensor(rng, flat)(_stream_of(attempt(form, rng)), False)))
+        examples.append(
+            _example(f"own{n}", Sensor(rng, flat)(_stream_of(attempt(form, rng)), False))
+        )
     return TemplateSet(examples, earlier=shipped)
 
 
@@ -354,7 +356,9 @@ def standing_taught(real, rng):
         if wanted and (rec.person == user) == same:
             take = _varied(Stream(rec.points, rec.times), rng, (0.8, 1.1), (0.9, 1.3))
             takes.append((rec.label, teaching(take, faults=False)))
-        elif rec.person == user and len(tests) < 16 and rng.random() < 0.1 + (rec.label in gestures):
+        elif (
+            rec.person == user and len(tests) < 16 and rng.random() < 0.1 + (rec.label in gestures)
+        ):
             tests.append(_take(rec, rec.label if rec.label in taught else None, rng))
     return _finished(rng, takes, True, using(_joined(tests, rng)))
 
@@ -368,7 +372,9 @@ def _desk_stream(rec, spans, taught, rng):
 
 def _with_paths(real, rng):
     """A desk stream; those with more paths in them are likelier."""
-    paths = np.array([0.5 + sum(s[0] in scenes.DESK_PATHS for s in spans) for _, spans in real.desk])
+    paths = np.array(
+        [0.5 + sum(s[0] in scenes.DESK_PATHS for s in spans) for _, spans in real.desk]
+    )
     return rng.choice(len(paths), p=paths / paths.sum())
 
 

@@ -49,7 +49,9 @@ class Recordings:
         ]
         self.signs = self._cut("auslan2", 1, rate=50)
         path = data / "trajectories/machete_mouse_sessions.npz"
-        sessions = zip(load(path), load_spans(path, "event"), load_spans(path, "spoiled"), strict=True)
+        sessions = zip(
+            load(path), load_spans(path, "event"), load_spans(path, "spoiled"), strict=True
+        )
         self.mouse = self._kept(list(sessions), lambda session: session[0])
         self.idle = self._snippets()
 

@@ -333,7 +333,9 @@ class Sensor:
 
     def __init__(self, rng, flat, noisy=True):
         self.rng, self.flat = rng, flat
-        self.pose = turned(rng, 7, rng.choice([0, 8, 8, 25]), 3) if rng.random() < 0.8 else np.eye(3)
+        self.pose = (
+            turned(rng, 7, rng.choice([0, 8, 8, 25]), 3) if rng.random() < 0.8 else np.eye(3)
+        )
         self.away = between(rng, 0.7, 3.5)
         self.rate = rng.choice([30, 30, 30, 30, 30, 25, 20, 15, 15, 10, 10, 6])
         self.noise = between(rng, 0.0003, 0.007 if noisy else 0.002)

@@ -177,7 +177,9 @@ def _rivals(out: Array, table: Array, place: int, now: float) -> None:
 
 
 @kernel
-def features_of(path: EvenPath, templates: TemplateArrays, matches: Matches, places: Array) -> Array:
+def features_of(
+    path: EvenPath, templates: TemplateArrays, matches: Matches, places: Array
+) -> Array:
     """(len(places), FEATURES) float32, for these matches as things stand at the path's end."""
     features = np.zeros((len(places), FEATURES), np.float32)
     newest, channels = len(path.points) - 1, path.points.shape[1]

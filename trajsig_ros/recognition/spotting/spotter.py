@@ -82,7 +82,9 @@ class Spotter:
             return []
         if self._shape not in (array.shape, (1, *array.shape)):
             shape = self._shape if self._shape[0] > 1 else self._shape[1:]
-            raise InputError(f"the taught points have shape {shape}, but this one has {array.shape}")
+            raise InputError(
+                f"the taught points have shape {shape}, but this one has {array.shape}"
+            )
         events = self.finish() if self._clock.restarts_at(stamp) else []
         now = self._clock.advance(stamp)
         if not math.isfinite(now) or (self._track and not self._track.samples.wants(now)):

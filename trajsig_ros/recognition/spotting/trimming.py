@@ -64,7 +64,9 @@ def trim(take: Stroke) -> Trimmed:
     path = np.ascontiguousarray(take.channels[first : last + 1])
     path = path * channel_weights(take.markers, take.dimension)
     radius = _STILL * reach_of(path)
-    left, arrived = (first + last_within(path, *end, radius) for end in ((0, 1), (len(path) - 1, -1)))
+    left, arrived = (
+        first + last_within(path, *end, radius) for end in ((0, 1), (len(path) - 1, -1))
+    )
     if times[left] - times[first] > _HOLD:
         first = max(left - 1, first)
     if times[last] - times[arrived] > _HOLD:
