@@ -83,7 +83,7 @@ def _acted(real, rng, performers, known, posture=None):
     """
     person, care = Person(rng, posture, real.idle), between(rng, 0.4, 1.4)
     person.wait(rng.uniform(0, 1.5))
-    labels = [*performers, *(x for x in performers if x in COMMANDS[:2])]  # swipes are hardest
+    labels = [*performers, *(x for x in performers if "swipe" in x)]  # swipes are hardest
     while person.seconds < SECONDS:
         label, kind = _pick(rng, labels), rng.random()
         form = performers[label](rng)
@@ -117,7 +117,7 @@ def simulated_built_in(real, rng, labels):
     if labels == DIGITS and rng.random() < 0.35:
         performers = _recorded_performers(_pick(rng, real.strokes["digits"]), rng)
     known = _whole_rows(_built_in_set(labels, False))
-    posture = "raised" if labels == LABELS and rng.random() < 0.75 else None
+    posture = "raised" if labels == LABELS and rng.random() < 0.8 else None
     stream = _acted(real, rng, performers, known, posture)
     return Episode(_built_in(labels, flat, rng), Sensor(rng, flat)(stream))
 
@@ -417,7 +417,7 @@ def mouse_session(real, rng):
 KINDS = {
     "simulated commands": (functools.partial(simulated_built_in, labels=COMMANDS), 22),
     "simulated digits": (functools.partial(simulated_built_in, labels=DIGITS), 11),
-    "simulated both": (functools.partial(simulated_built_in, labels=LABELS), 4),
+    "simulated both": (functools.partial(simulated_built_in, labels=LABELS), 7),
     "simulated taught": (simulated_taught, 20),
     "recorded strokes": (recorded_strokes, 5),
     "chained strokes": (chained_strokes, 2),

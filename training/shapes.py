@@ -65,9 +65,10 @@ def timed(path, seconds, rng, hesitant=False):
     slowness = (1 + curvature) ** rng.uniform(0.15, 0.6)
     slowness *= np.exp(_BENDS[1:] @ rng.normal(0, 0.1, 12))
     ramp = min(0.5 * np.ptp(path, axis=0).max() / (step * FINE), 0.5)
+    steady = rng.random() < 0.3  # drawn at an even pace, not flung
     for from_end in (_ALONG[1:], _ALONG[:0:-1]):
-        if ramp > 0.3 or rng.random() < 0.85:
-            slowness /= np.minimum(from_end / (ramp * rng.uniform(0.5, 1)), 1) ** 0.62
+        share = ramp * (between(rng, 0.02, 0.5) if steady else rng.uniform(0.5, 1))
+        slowness /= np.minimum(from_end / share, 1) ** 0.62
     slowness *= seconds / slowness.sum()
     if hesitant:
         for _ in range(rng.integers(1, 3)):
@@ -106,7 +107,7 @@ def line(direction, length=None, seconds=None):
 
     def person(rng):
         metres = length * np.exp(rng.normal(0, 0.22)) if length else between(rng, 0.23, 0.95)
-        lasts = seconds * np.exp(rng.normal(0, 0.22)) if seconds else between(rng, 0.25, 0.9)
+        lasts = seconds * np.exp(rng.normal(0, 0.22)) if seconds else rng.uniform(0.22, 0.92)
         if not seconds:  # short swipes are quick too
             lasts = min(lasts, 0.2 + 1.7 * metres)
         bow = rng.choice([0, 0.3, 1, 1]) * rng.normal([0, -0.05, -0.1], [0.04, 0.08, 0.1])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
-from shapes import RATE, between, turned
+from shapes import RATE, between, timed, turned
 
 
 class Truth(NamedTuple):
@@ -85,13 +85,16 @@ class Person:
         rng, delta = self.rng, self.body + target - self.here
         bow = rng.normal(0, bowed, 3) * np.linalg.norm(delta) * rng.choice([0, 1, 1, 1, 1.8])
         skew = 1.0 if rng.random() < 0.3 else between(rng, 0.75, 1.3)
-        return self.move(reach(delta, seconds, bow, skew))
+        points = reach(delta, seconds, bow, skew)
+        if rng.random() < 0.12 and np.linalg.norm(delta) > 0.01:
+            points = timed(points, seconds, rng)
+        return self.move(points)
 
     def shift_to(self, target, seconds, bowed):
         """A reach that is not to be taken for a swipe, so it is slow if it is long and level."""
         across, up, _ = np.abs(self.body + target - self.here)
         if across > 0.24 and up < 0.4 * across:
-            seconds = max(seconds, self.rng.uniform(0.95, 1.4))
+            seconds = max(seconds, self.rng.uniform(1.0, 1.5))
         self.reach_to(target, seconds, bowed)
 
     def hold(self, flowing=0.45):

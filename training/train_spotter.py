@@ -181,7 +181,7 @@ def fitted(rounds, seed, passes=6, noise=0.4, caution=0.0):
 def main():
     parser = options(__doc__)
     parser.add_argument("work", type=Path, help="a folder for the rows and the held-out weights")
-    parser.add_argument("--episodes", type=int, nargs=4, default=[250, 900, 4200, 2100])
+    parser.add_argument("--episodes", type=int, nargs=4, default=[200, 800, 4000, 1800])
     parser.add_argument("--workers", type=int, default=2)
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)

@@ -58,7 +58,7 @@ def a_take(real, rng):
 
 
 def examples(real, count, rng):
-    """Features, the outline points at which the stroke starts and ends, and whether there is one."""
+    """Features, the outline points at which the stroke starts and ends, and if there is one."""
     features, ends, meant = [], [], []
     while len(features) < count:
         take = Sensor(rng, flat=rng.random() < 0.3)(a_take(real, rng), faults=False)

@@ -1,10 +1,18 @@
 import numpy as np
 import pytest
 
+from trajsig_ros.datasets.libraries import open_library
 from trajsig_ros.datasets.motion import chained
-from trajsig_ros.datasets.starter import LABELS, performance, performed, starter_examples
+from trajsig_ros.datasets.starter import (
+    COMMANDS,
+    DIGITS,
+    LABELS,
+    performance,
+    performed,
+    phrases,
+    starter_examples,
+)
 from trajsig_ros.errors import InputError
-from trajsig_ros.recognition import Recognizer
 
 EXACT = {label: points for label, points, _ in reversed(starter_examples())}
 
@@ -30,11 +38,11 @@ def test_clockwise_leaves_the_top_towards_the_persons_right():
 
 
 @pytest.mark.parametrize("dimension", [2, 3])
-def test_no_two_gestures_are_confused(dimension):
-    recognizer, rng = Recognizer(), np.random.default_rng(0)
-    for example in starter_examples(dimension):
-        recognizer.teach(*example)
-    for label in LABELS * 3:
+@pytest.mark.parametrize(("name", "labels"), [("starter", COMMANDS), ("digits", DIGITS)])
+def test_no_two_gestures_are_confused(dimension, name, labels):
+    recognizer, rng = open_library(name, dimension).recognizer(), np.random.default_rng(0)
+    assert recognizer.labels == list(labels)
+    for label in labels * 3:
         points, times = performed(label, rng)
         assert recognizer.classify(points[:, :dimension], times).label == label
 
@@ -51,6 +59,14 @@ def test_a_performance_is_unbroken_and_within_reach(pause):
     assert np.diff(times) == pytest.approx(1 / 30)
     assert np.linalg.norm(np.diff(points, axis=0), axis=1).max() < 0.08
     assert np.abs(points - [0, 0, 1.5]).max() < 0.6
+
+
+def test_a_phrase_rises_to_its_stroke_and_drops_again():
+    points, times, spans = phrases(["wave", "3"], np.random.default_rng(0))
+    assert np.linalg.norm(np.diff(points, axis=0), axis=1).max() < 0.08
+    assert points[-1] == pytest.approx(points[0], abs=0.01)
+    for _, start, end in spans:
+        assert points[(times >= start) & (times <= end), 1].max() < points[0, 1] - 0.15
 
 
 def test_chained_gestures_keep_their_samples_and_are_joined_by_reaches():

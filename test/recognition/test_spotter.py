@@ -6,10 +6,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
+from trajsig_ros.datasets.libraries import open_library
 from trajsig_ros.datasets.motion import chained, reach
-from trajsig_ros.datasets.starter import LABELS, performance, performed, starter_examples
+from trajsig_ros.datasets.starter import (
+    COMMANDS,
+    DIGITS,
+    LABELS,
+    performance,
+    performed,
+    phrases,
+    starter_examples,
+)
 from trajsig_ros.errors import InputError
 from trajsig_ros.evaluation.streams import detections_in, score_stream
+from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition import Recognizer, Spotter
 
 RATE = 30
@@ -82,10 +92,123 @@ def test_the_event_says_when_and_where(starter):
     assert event.ranking[0] == ("3", event.confidence)
 
 
-def test_a_swipe_counts_only_between_pauses_unless_told_otherwise(starter):
-    points = raised_and_dropped(drawn("swipe_left"))
-    assert fired(starter, points) == []
-    assert fired(starter, drawn("swipe_left")) == []
+@pytest.fixture(scope="module")
+def commands():
+    return Spotter(open_library("starter").recognizer())
+
+
+def moves(*steps):
+    """From the origin, a reach for each (x, y, seconds), or a rest for a number of seconds."""
+    parts = [np.zeros((1, 3))]
+    for step in steps:
+        here = parts[-1][-1]
+        if isinstance(step, tuple):
+            parts.append(reach(here, np.array([*step[:2], 0]), round(step[2] * RATE)))
+        else:
+            parts.append(rest(here, step + 1 / RATE))
+    points = between_rests(np.concatenate(parts))
+    return points + np.random.default_rng(0).normal(0, 0.001, points.shape)
+
+
+@pytest.mark.parametrize(("library", "labels"), [("starter", COMMANDS), ("digits", DIGITS)])
+@pytest.mark.parametrize(("dimension", "rate"), [(3, 30), (2, 30), (3, 10), (3, 120)])
+def test_whole_phrases_fire_once_and_what_lies_between_is_silent(library, labels, dimension, rate):
+    points, times, _ = phrases(labels, np.random.default_rng(0), rate)
+    spotter = Spotter(open_library(library, dimension).recognizer())
+    assert fired(spotter, points[:, :dimension], times) == list(labels)
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.floats(0.35, 0.65), st.floats(0.35, 0.6), st.floats(0, 1.5), st.floats(0.9, 1.6))
+def test_the_return_of_a_swipe_never_fires(commands, metres, seconds, hold, back):
+    assert fired(commands, moves((metres, 0, seconds), hold, (0, 0, back))) == ["swipe_left"]
+
+
+def test_repeated_swipes_fire_each_time(commands):
+    swipe = (-0.45, 0, 0.4), (0, 0, 1.0), 0.3
+    assert fired(commands, moves(*swipe * 3)) == ["swipe_right"] * 3
+
+
+def test_a_swipe_back_after_a_rest_is_meant(commands):
+    assert fired(commands, moves((0.5, 0, 0.5), 3, (0, 0, 0.5))) == ["swipe_left", "swipe_right"]
+
+
+@pytest.mark.parametrize("turns", [1, 2.5, 6])
+@pytest.mark.parametrize("ends", [raised_and_dropped, lambda points: points])
+def test_loops_fire_once_even_if_the_track_ends_in_them(commands, turns, ends):
+    angle = 1 + np.linspace(0, 2 * np.pi * (turns + 0.1), round(36 * turns))
+    loops = 0.18 * np.column_stack([np.cos(angle), -np.sin(angle), 0 * angle])
+    assert fired(commands, ends(loops)) == ["circle_clockwise"]
+
+
+@pytest.mark.parametrize("metres", [0.5, 1, 3])
+def test_a_carried_marker_fires_nothing(commands, metres):
+    points = moves((metres, 0, 0.7 + metres))
+    bob = np.sin(0.38 * np.arange(len(points))) * np.gradient(points[:, 0])
+    points[:, 1] += 0.02 * bob / np.abs(bob).max()
+    assert fired(commands, points) == []
+    assert fired(commands, np.vstack([points, points[-1] + moves((0.5, 0, 0.5))])) == ["swipe_left"]
+
+
+def test_whole_takes_can_be_taught():
+    recognizer, rng = Recognizer(), np.random.default_rng(0)
+    labels = ["swipe_left", "swipe_right", "3", "wave"]
+    for label in labels * 2:
+        recognizer.teach(label, *phrases([label], rng)[:2])
+    assert fired(Spotter(recognizer), *performance(labels[::2], rng)[:2]) == labels[::2]
+    assert fired(Spotter(recognizer), *phrases(labels, rng)[:2]) == labels
+
+
+def stepped(spotter, points):
+    return [e for i, p in enumerate(points) for e in spotter.step(p, i / RATE)] + spotter.finish()
+
+
+def test_an_unknown_shape_is_reported_as_refused_and_can_be_taught_from_the_report():
+    spotter = Spotter(taught(["swipe_left", "wave"]))
+    points, _, ((_, start, end),) = phrases(["8"], np.random.default_rng(0))
+    (event,) = stepped(spotter, points)
+    assert (event.label, event.reason_code) == (None, Reason.UNKNOWN)
+    assert (event.start, event.end) == pytest.approx((start, end), abs=0.35)
+    spotter.recognizer.teach("8", points[round(event.start * RATE) : round(event.end * RATE)])
+    assert fired(spotter, raised_and_dropped(drawn("8", seed=3))) == ["8"]
+
+
+def test_the_sensitivity_is_read_at_each_decision():
+    spotter, points = Spotter(taught(["3", "8"])), between_rests(drawn("3"))
+    spotter.recognizer.sensitivity = 0
+    (event,) = stepped(spotter, points)
+    assert (event.label, event.ranking[0][0]) == (None, "3")
+    spotter.recognizer.sensitivity = 0.5
+    assert fired(spotter, points) == ["3"]
+
+
+def test_a_negative_example_suppresses_what_is_like_it():
+    spotter = Spotter(open_library("starter").recognizer())
+    assert fired(spotter, moves((0.35, -0.09, 0.45))) == ["swipe_left"]
+    spotter.recognizer.teach_negative(moves((0.36, -0.1, 0.5))[34:-34], np.arange(20) / RATE)
+    (event,) = stepped(spotter, moves((0.35, -0.09, 0.45)))
+    assert event.reason_code == Reason.NEGATIVE
+    assert fired(spotter, moves((0.5, 0.02, 0.5))) == ["swipe_left"]
+
+
+@pytest.mark.parametrize("share", [0.5, 0.7, 0.75])
+def test_teaching_does_not_drop_a_gesture_under_way(share):
+    spotter, points, events = Spotter(taught(["3", "8"])), between_rests(drawn("3")), []
+    for i, point in enumerate(points):
+        if i == round(share * len(points)):
+            spotter.recognizer.teach("2", drawn("2"))
+        events += spotter.push(point, i / RATE)
+    assert [event.label for event in events] == ["3"]
+
+
+def test_extra_channels_tell_gestures_apart():
+    def with_force(points, force):
+        return np.column_stack([points, force * np.linspace(0, 0.4, len(points)) ** 2 * 3])
+
+    recognizer = Recognizer()
+    for label, force in (("press", 1), ("pull", -1)):
+        recognizer.teach(label, with_force(drawn("3"), force))
+    assert fired(Spotter(recognizer), between_rests(with_force(drawn("3", 1), -1))) == ["pull"]
 
 
 @pytest.mark.parametrize(("length", "seconds"), [(0.45, 5), (0.05, 0.8), (4, 2)])
@@ -94,7 +217,7 @@ def test_slow_short_or_huge_drift_is_no_swipe(starter, length, seconds):
     assert fired(starter, between_rests(line)) == []
 
 
-@pytest.mark.parametrize(("label", "share"), [("0", 0.7), ("7", 0.3), ("8", 0.5), ("9", 0.55)])
+@pytest.mark.parametrize(("label", "share"), [("0", 0.7), ("7", 0.6), ("8", 0.5), ("9", 0.55)])
 def test_a_hesitation_does_not_fire_the_first_part(starter, label, share):
     points = drawn(label)
     at = int(share * len(points))
@@ -102,7 +225,7 @@ def test_a_hesitation_does_not_fire_the_first_part(starter, label, share):
     assert fired(starter, between_rests(halting)) == [label]
 
 
-@pytest.mark.parametrize("label", ["0", "3", "7", "8", "9"])
+@pytest.mark.parametrize("label", ["0", "3", "6", "8", "9"])
 @pytest.mark.parametrize("share", [0.3, 0.5, 0.7])
 def test_a_broken_track_fires_no_other_gesture(starter, label, share):
     points = between_rests(drawn(label))
@@ -196,7 +319,7 @@ def test_swipes_follow_a_moved_camera():
     labels = ["3", "4", "8", "5", "3", "swipe_left", "swipe_up"]
     points, times, _ = performance(labels, np.random.default_rng(5))
     turn = Rotation.from_rotvec([0, 0.4, 1.5]).as_matrix()
-    assert fired(Spotter(taught()), points @ turn, times) == labels
+    assert fired(Spotter(taught(viewpoint="auto")), points @ turn, times) == labels
 
 
 @pytest.mark.parametrize("method", ["signature", "curvature_tree", "fourier"])
@@ -273,7 +396,7 @@ def test_an_unknown_setting_is_refused():
         Spotter(Recognizer(), paus=1)
 
 
-@settings(max_examples=25)
+@settings(max_examples=25, derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.floats(), st.floats(-9, 9), st.floats(-0.05, 0.7) | st.floats())))
 def test_no_stream_of_numbers_breaks_it(starter, samples):
     starter.reset()

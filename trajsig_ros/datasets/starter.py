@@ -154,6 +154,10 @@ def performed(label: str, rng: np.random.Generator, rate: float = 30) -> tuple[A
     """One attempt at a starter gesture, 1.5 m from the camera: (n, 3) points and their times."""
     path = wobbled(_optical(_shapes_of(label)[0]), rng)
     points, times = paced(path, _seconds(label, path) * rng.uniform(0.85, 1.2), rate)
+    if label.startswith("swipe"):  # it is flung, not drawn
+        along, done = arc_lengths(points), reach(np.zeros(1), np.ones(1), len(points) - 2)[:, 0]
+        at = np.concatenate([[0], done, [1]]) * along[-1]
+        points = np.column_stack([np.interp(at, along, axis) for axis in points.T])
     return trembling(points, rng), times
 
 

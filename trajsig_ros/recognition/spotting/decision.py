@@ -30,6 +30,7 @@ from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 _HASTE = 4.0  # needed on top at a stroke's very end; the need falls to 0 as `pause` passes
 _CONTINUES = -2.5  # from which a further cycle counts as part of the loop or wave before it
 _NEAR_MISS = -2.5  # from which a candidate that is not accepted is reported as refused
+_GOES_ON = -1.0  # from which the prefix of a longer gesture holds back a shorter one
 _GUESS = -2.0  # from which a prefix is reported as progress
 
 _LEAST_WAIT = 0.25  # seconds after a stroke, in which the hand shows whether it goes on
@@ -53,6 +54,7 @@ class TrackDecider:
         self._spent = Candidate(0.0, None, -np.inf, -np.inf, 1.0, 0.0, False)  # the last event
         self._reported = -np.inf  # the end of the last event, refused ones included
         self._vetoed: tuple[Candidate, str] | None = None
+        self._prefixes: list[tuple[float, Candidate]] = []  # likely ones, and when they were seen
         self._set_out: float | None = None  # when the hand last left a rest
 
     def use(self, template_sets: Sequence[TemplateSet]) -> None:
@@ -71,6 +73,10 @@ class TrackDecider:
         """Report what is settled; at the `last` call, all that there is."""
         self._looked = now = self.samples.latest
         candidates = [one for one in self._candidates(now) if one.logit > _NEAR_MISS]
+        self._prefixes = [seen for seen in self._prefixes if now - seen[0] < _LEAST_WAIT]
+        if any(map(self._is_new, candidates)):
+            likely = (x for x in self._under_way() if x.share < 1 and x.logit > _GOES_ON)
+            self._prefixes += [(now, prefix) for prefix in likely]
         for one in sorted(candidates, key=lambda one: one.end):
             goes_on = one.label == self._spent.label and one.start < self._spent.end + _SEAM
             if goes_on and one.logit > _CONTINUES and one.end > self._spent.end:
@@ -83,12 +89,24 @@ class TrackDecider:
         return sorted(events, key=lambda event: event.start) + self._unmatched(now)
 
     def progress(self) -> Progress | None:
-        guesses = self._searches[0].under_way() if self._searches else []
-        fresh = (one for one in guesses if self._is_new(one))
-        best = next(fresh, None)
+        best = next(filter(self._is_new, self._under_way()), None)
         if best is None or best.label is None or best.logit < _GUESS:
             return None
         return Progress(best.label, best.share, _probability(best.logit), best.start)
+
+    def _under_way(self) -> list[Candidate]:
+        return self._searches[0].under_way(self._looked - self._pause) if self._searches else []
+
+    def _goes_on(self, one: Candidate) -> bool:
+        """Whether the candidate is likely to be only the beginning of a longer gesture."""
+        middle = (one.start + one.end) / 2
+        return any(
+            other.label != one.label and other.start < middle and other.end > one.end - _SEAM
+            for _, other in self._prefixes
+        )
+
+    def _is_still(self, since: float) -> bool:
+        return reach_of(self.samples.around(since, self._looked)[0]) <= self.still_radius
 
     def _is_new(self, one: Candidate) -> bool:
         """Whether it comes after the last event, and is not just more of it."""
@@ -112,7 +130,10 @@ class TrackDecider:
         ranking = self._ranking(one, candidates)
         ripe = last or now - one.end >= min(_LEAST_WAIT, self._pause)
         needed = 1 - self._recognizer.sensitivity
-        if ripe and _probability(one.logit - haste) > needed and not self._veto(one):
+        likely = ripe and _probability(one.logit - haste) > needed
+        if self._goes_on(one) and not (waiting == 0 and self._is_still(one.end + _SEAM)):
+            return []
+        if likely and not self._veto(one):
             self._spent = one
             return [self._event(one.start, one.end, ranking, one.label, _NEGATIVE)]
         rivals = [other for other in candidates if _overlap(one, other)]
@@ -156,8 +177,7 @@ class TrackDecider:
 
     def _unmatched(self, now: float) -> list[Event]:
         """A refusal of a movement between two rests that looked like a gesture, but of no class."""
-        lately, _ = self.samples.around(now - self._pause - 2 * TICK, now)
-        if reach_of(lately) > self.still_radius:
+        if not self._is_still(now - self._pause - 2 * TICK):
             self._set_out = now - self._pause if self._set_out is None else self._set_out
             return []
         set_out, self._set_out = self._set_out, None
@@ -211,7 +231,7 @@ class TrackDecider:
 
 def _outranks(better: Candidate, worse: Candidate) -> bool:
     """A turned candidate is only a suggestion to the recogniser, and holds up no other."""
-    return better.label != worse.label and not better.posed and _overlap(better, worse)
+    return not better.posed and _overlap(better, worse)
 
 
 def _overlap(a: Candidate, b: Candidate) -> bool:

@@ -37,7 +37,7 @@ class WindowSearch:
         self.templates, self._arrays = templates, templates.arrays
         self.matches = no_matches(len(templates.weights), self._arrays.dimension)
         self._path: EvenPath | None = None
-        self._open = self._prefixes = np.empty(0, np.int64)  # places in `matches`
+        self._open = self._latest = np.empty(0, np.int64)  # places in `matches`
 
     def propose(self, samples: SampleBuffer, now: float, view: Array | None = None) -> Array:
         """Match the spans that end `now`. `view` turns the samples as the examples were seen."""
@@ -59,8 +59,8 @@ class WindowSearch:
     ) -> list[Candidate]:
         """The whole candidates, best first. Those that ended before `since` appear a last time."""
         new = self.propose(samples, now, view)
-        self._prefixes = new
         if len(new):
+            self._latest = new
             whole = self.matches.table["share"][new] == 1
             self._open = np.concatenate([self._open, new[whole]])
         ranked, kept, labels = self._scored(self._open), [], []
@@ -72,9 +72,10 @@ class WindowSearch:
         self._open = np.array(kept, np.int64)
         return [candidate for candidate, _ in ranked]
 
-    def under_way(self) -> list[Candidate]:
-        """The gestures, finished or not, that the last update matched, best first."""
-        return [candidate for candidate, _ in self._scored(self._prefixes)]
+    def under_way(self, since: float) -> list[Candidate]:
+        """The last matches, whole or not, best first; none if they ended before `since`."""
+        places = self._latest[self.matches.table["end"][self._latest] > since]
+        return [candidate for candidate, _ in self._scored(places)]
 
     def _scored(self, places: Array) -> list[tuple[Candidate, int]]:
         if not len(places):
