@@ -20,7 +20,7 @@ from fitting import fit, options, perceptron, save
 from real import Recordings
 
 from trajsig_ros.recognition.spotting import network
-from trajsig_ros.recognition.spotting.features import FEATURES, LOOK_AHEAD
+from trajsig_ros.recognition.spotting.features import FEATURES, LOOK_AHEAD, TEMPLATE_LENGTH, TRAITS
 from trajsig_ros.recognition.spotting.samples import RATE, SampleBuffer, even_path
 from trajsig_ros.recognition.spotting.search import TICK, WindowSearch
 from trajsig_ros.settings.spotting import SpottingSettings
@@ -29,7 +29,8 @@ from trajsig_ros.trajectory.resampling import arc_lengths
 NEGATIVE, POSITIVE, IGNORED = 0, 1, -1
 _MOST_MATCHES = 10  # that one gesture counts as, however many cycles it has
 _BATCH = 512
-_FINAL = {"passes": 8, "noise": 0.35, "caution": 1.2}  # chosen by trial on the held-out people
+# Chosen by trial on the held-out people.
+_FINAL = {"passes": 6, "noise": 0.35, "sharpness": 3.5, "lines": 2.5, "caution": 1.9}
 _ROUND = []  # the workers inherit it
 
 
@@ -147,18 +148,24 @@ def collected(args, number, real, kinds, miner):
         return [arrays[name] for name in arrays.files]
 
 
-def fitted(rounds, seed, passes=6, noise=0.4, caution=0.0):
-    """`caution` is taken off the log odds: gestures are rarer in life than in the episodes."""
+def fitted(rounds, seed, passes=6, noise=0.4, sharpness=1.0, lines=1.0, caution=0.0):
+    """`noise` is in standard deviations of each feature, and `sharpness` times less on the TRAITS.
+
+    True strokes that are plain lines count `lines` times. `caution` is taken off the log odds,
+    because gestures are rarer in life than in the episodes.
+    """
     torch.manual_seed(seed)
     columns = (np.concatenate(column) for column in zip(*rounds, strict=True))
     features, labels, weights = map(torch.from_numpy, columns)
     labels, weights = labels.float(), weights.float() * (2 - labels)
+    weights[(labels == 1) & (features[:, TEMPLATE_LENGTH] < np.log(4 / 6))] *= lines
     sample = features[:: max(len(features) // 50_000, 1)].float()
     mean, spread = sample.mean(dim=0), sample.std(dim=0).clamp(min=0.3)
     model = perceptron(FEATURES, 256, 128, 64, 1)
     torch.nn.init.constant_(model[-1].bias, -4)
     # Noise on the features and dropout after the first layer, drawn once because that is slow.
     noises = noise * torch.randn(20_000, FEATURES)
+    noises[:, TRAITS] /= sharpness
     masks = ((torch.rand(20_000, 256) > 0.1) / 0.9).bfloat16()
 
     def loss():

@@ -28,17 +28,19 @@ from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
 # Log odds.
 _HASTE = 4.0  # needed on top at a stroke's very end; the need falls to 0 as `pause` passes
-_CONTINUES = -2.5  # from which a further cycle counts as part of the loop or wave before it
 _NEAR_MISS = -2.5  # from which a candidate that is not accepted is reported as refused
 _GOES_ON = -1.0  # from which the prefix of a longer gesture holds back a shorter one
 _GUESS = -2.0  # from which a prefix is reported as progress
 
 _LEAST_WAIT = 0.25  # seconds after a stroke, in which the hand shows whether it goes on
 _SEAM = 0.15  # seconds by which two spans may overlap, or lie apart and still be one movement
+_CYCLE_STEP = 0.6  # seconds within which a loop or a wave that goes on matches again
 _MARGIN = 0.05  # of a span's duration, at each end, where the hand had hardly begun or stopped
 _STILL = 0.25  # of the smallest example's size: the radius within which the hand is at rest
+_STRAIGHT = 4.0  # the most length over size of a span that is little more than a line
 _SEARCHED_AGAIN = 1.5  # seconds, after the examples have changed
 _UNKNOWN = Reason.UNKNOWN.because("it is not enough like any taught gesture")
+_PARTIAL = Reason.PARTIAL.because("the track began in mid-motion, so a line could be any gesture")
 _NEGATIVE = Reason.NEGATIVE.because("it is like a stroke that was taught as no gesture")
 
 
@@ -50,11 +52,12 @@ class TrackDecider:
         self.samples = SampleBuffer(math.prod(shape), LONGEST + LOOK_BACK)
         self.still_radius = 0.0
         self._searches: list[WindowSearch] = []
-        self._looked = -np.inf
+        self._began, self._looked = np.inf, -np.inf
         self._spent = Candidate(0.0, None, -np.inf, -np.inf, 1.0, 0.0, False)  # the last event
         self._reported = -np.inf  # the end of the last event, refused ones included
         self._vetoed: tuple[Candidate, str] | None = None
         self._prefixes: list[tuple[float, Candidate]] = []  # likely ones, and when they were seen
+        self._held: Candidate | None = None  # past its time, it waits for a longer one to fail
         self._set_out: float | None = None  # when the hand last left a rest
 
     def use(self, template_sets: Sequence[TemplateSet]) -> None:
@@ -67,23 +70,25 @@ class TrackDecider:
 
     def add(self, point: Array, time: float) -> list[Event]:
         self.samples.add(point, time)
+        self._began = min(self._began, time)
         return [] if time - self._looked < TICK else self.decide(last=False)
 
     def decide(self, last: bool) -> list[Event]:
         """Report what is settled; at the `last` call, all that there is."""
         self._looked = now = self.samples.latest
         candidates = [one for one in self._candidates(now) if one.logit > _NEAR_MISS]
+        if self._held:
+            candidates, self._held = sorted([*candidates, self._held], key=_best_first), None
+        candidates = self._absorb(candidates)
         self._prefixes = [seen for seen in self._prefixes if now - seen[0] < _LEAST_WAIT]
         if any(map(self._is_new, candidates)):
             likely = (x for x in self._under_way() if x.share < 1 and x.logit > _GOES_ON)
             self._prefixes += [(now, prefix) for prefix in likely]
-        for one in sorted(candidates, key=lambda one: one.end):
-            goes_on = one.label == self._spent.label and one.start < self._spent.end + _SEAM
-            if goes_on and one.logit > _CONTINUES and one.end > self._spent.end:
-                self._spent = self._spent._replace(end=one.end)
         events = []
         for n, one in enumerate(candidates):
-            outranked = any(_outranks(other, one) for other in candidates[:n])
+            # A span that reaches back into the last event still silences its parts of other labels.
+            better = (x for x in candidates[:n] if x.label != one.label or self._is_new(x))
+            outranked = any(_outranks(other, one) for other in better)
             if not outranked and self._is_new(one):
                 events += self._settled(one, candidates, now, last)
         return sorted(events, key=lambda event: event.start) + self._unmatched(now)
@@ -93,6 +98,17 @@ class TrackDecider:
         if best is None or best.label is None or best.logit < _GUESS:
             return None
         return Progress(best.label, best.share, _probability(best.logit), best.start)
+
+    def _absorb(self, candidates: list[Candidate]) -> list[Candidate]:
+        """Lengthen the last event by further cycles of its loop or wave, and return the rest."""
+        for one in sorted(candidates, key=lambda one: one.end):
+            spent = self._spent
+            if one.label == spent.label and one.end > spent.end and not self._is_new(one):
+                # The same stroke again, with a rest and the first bit of the next, is no cycle.
+                later = one.start > (spent.start + spent.end) / 2
+                if one.end - spent.end < _CYCLE_STEP or (later and one.logit > 0):
+                    self._spent = spent._replace(end=one.end)
+        return [one for one in candidates if one.label != self._spent.label or self._is_new(one)]
 
     def _under_way(self) -> list[Candidate]:
         return self._searches[0].under_way(self._looked - self._pause) if self._searches else []
@@ -112,14 +128,15 @@ class TrackDecider:
         """Whether it comes after the last event, and is not just more of it."""
         if one.label == self._spent.label:
             return one.start > self._spent.end + _SEAM
-        return one.start > self._spent.start and not _overlap(one, self._spent)
+        shared, spent = self._spent.end - one.start, self._spent.end - self._spent.start
+        return shared <= 0 or shared < min(one.end - one.start, spent) / 4
 
     def _candidates(self, now: float) -> list[Candidate]:
         recognizer = self._recognizer
         view = recognizer.view if recognizer.viewpoint == "auto" and recognizer.moved else None
         since = now - self._pause
         found = [one for s in self._searches for one in s.update(self.samples, now, view, since)]
-        return sorted(found, key=lambda one: -one.logit)
+        return sorted(found, key=_best_first)
 
     def _settled(
         self, one: Candidate, candidates: list[Candidate], now: float, last: bool
@@ -132,15 +149,19 @@ class TrackDecider:
         needed = 1 - self._recognizer.sensitivity
         likely = ripe and _probability(one.logit - haste) > needed
         if self._goes_on(one) and not (waiting == 0 and self._is_still(one.end + _SEAM)):
+            if likely and waiting == 0 and self._held is None:
+                self._held = one
             return []
-        if likely and not self._veto(one):
+        cut = one.length < _STRAIGHT and one.start < self._began + TICK / 2
+        if likely and not cut and not self._veto(one):
             self._spent = one
             return [self._event(one.start, one.end, ranking, one.label, _NEGATIVE)]
         rivals = [other for other in candidates if _overlap(one, other)]
         undecided = not last and any(now - other.end < self._pause for other in rivals)
         if undecided or one.start < self._reported - _SEAM:
             return []
-        return [self._event(one.start, one.end, ranking, None, self._reason(one, ranking))]
+        reason = _PARTIAL if cut else self._reason(one, ranking)
+        return [self._event(one.start, one.end, ranking, None, reason)]
 
     def _veto(self, one: Candidate) -> bool:
         """Whether the recogniser objects. It is asked where the pose or the view is in question."""
@@ -232,6 +253,10 @@ class TrackDecider:
 def _outranks(better: Candidate, worse: Candidate) -> bool:
     """A turned candidate is only a suggestion to the recogniser, and holds up no other."""
     return not better.posed and _overlap(better, worse)
+
+
+def _best_first(one: Candidate) -> float:
+    return -one.logit
 
 
 def _overlap(a: Candidate, b: Candidate) -> bool:

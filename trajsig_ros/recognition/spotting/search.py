@@ -25,7 +25,7 @@ class Candidate(NamedTuple):
     start: float
     end: float
     share: float
-    distance: float
+    length: float  # of its path, over its size
     posed: bool  # it was turned to fit
 
 
@@ -84,7 +84,7 @@ class WindowSearch:
         labels, posed = self.templates.labels, self._arrays.any_pose
         rows = zip(logits, self.matches.table[places].tolist(), places.tolist(), strict=True)
         scored = [
-            (Candidate(logit, labels[label], start, end, share, distance, posed), place)
-            for logit, (_, start, end, _, label, share, _, _, distance, _), place in rows
+            (Candidate(logit, labels[label], start, end, share, length, posed), place)
+            for logit, (_, start, end, _, label, share, _, length, _, _), place in rows
         ]
         return sorted(scored, key=lambda pair: -pair[0].logit)
