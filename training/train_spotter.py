@@ -20,7 +20,13 @@ from fitting import fit, options, perceptron, save
 from real import Recordings
 
 from trajsig_ros.recognition.spotting import network
-from trajsig_ros.recognition.spotting.features import FEATURES, LOOK_AHEAD, TEMPLATE_LENGTH, TRAITS
+from trajsig_ros.recognition.spotting.features import (
+    FEATURES,
+    LOOK_AHEAD,
+    TEMPLATE_LENGTH,
+    TEMPLATE_START,
+    TRAITS,
+)
 from trajsig_ros.recognition.spotting.samples import RATE, SampleBuffer, even_path
 from trajsig_ros.recognition.spotting.search import TICK, WindowSearch
 from trajsig_ros.settings.spotting import SpottingSettings
@@ -151,14 +157,17 @@ def collected(args, number, real, kinds, miner):
 def fitted(rounds, seed, passes=6, noise=0.4, sharpness=1.0, lines=1.0, caution=0.0):
     """`noise` is in standard deviations of each feature, and `sharpness` times less on the TRAITS.
 
-    True strokes that are plain lines count `lines` times. `caution` is taken off the log odds,
-    because gestures are rarer in life than in the episodes.
+    True strokes that are plain lines count `lines` times. Those that are not level count its square,
+    because whoever teaches one wants it, however like a rise it is. `caution` is taken off the log
+    odds, because gestures are rarer in life than in the episodes.
     """
     torch.manual_seed(seed)
     columns = (np.concatenate(column) for column in zip(*rounds, strict=True))
     features, labels, weights = map(torch.from_numpy, columns)
     labels, weights = labels.float(), weights.float() * (2 - labels)
-    weights[(labels == 1) & (features[:, TEMPLATE_LENGTH] < np.log(4 / 6))] *= lines
+    straight = (labels == 1) & (features[:, TEMPLATE_LENGTH] < np.log(4 / 6))
+    weights[straight] *= lines
+    weights[straight & (features[:, TEMPLATE_START].abs() < 1)] *= lines
     sample = features[:: max(len(features) // 50_000, 1)].float()
     mean, spread = sample.mean(dim=0), sample.std(dim=0).clamp(min=0.3)
     model = perceptron(FEATURES, 256, 128, 64, 1)

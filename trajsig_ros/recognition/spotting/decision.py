@@ -29,7 +29,7 @@ from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 # Log odds.
 _HASTE = 4.0  # needed on top at a stroke's very end; the need falls to 0 as `pause` passes
 _NEAR_MISS = -2.5  # from which a candidate that is not accepted is reported as refused
-_GOES_ON = -1.0  # from which the prefix of a longer gesture holds back a shorter one
+_GOES_ON = -1.5  # from which the prefix of a longer gesture holds back a shorter one
 _GUESS = -2.0  # from which a prefix is reported as progress
 
 _LEAST_WAIT = 0.25  # seconds after a stroke, in which the hand shows whether it goes on

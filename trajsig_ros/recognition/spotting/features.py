@@ -23,6 +23,7 @@ _SHOWN = POINTS // 2  # points of an outline
 _SHAPE, _FIT, _TRAITS, _RIVALS = 5 * _SHOWN, 2 * _SHOWN + 5, 25, 7 * 6
 FEATURES = 2 * _SHAPE + _FIT + _TRAITS + 5 * (len(_BEFORE) + len(_AFTER)) + _RIVALS
 TRAITS = slice(2 * _SHAPE + _FIT, 2 * _SHAPE + _FIT + _TRAITS)  # fit, size, pace and the like
+TEMPLATE_START = _SHAPE  # x of the template's first point, in sizes
 TEMPLATE_LENGTH = TRAITS.start + 10  # the logarithm of the template's length over 6 sizes
 
 
