@@ -22,6 +22,8 @@ def anchors(page):
 def test_python_examples_run_and_their_assertions_hold(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     code = "\n".join(blocks(page, "python"))
+    if "sklearn" in code:
+        pytest.importorskip("sklearn")
     exec(compile(code, page.name, "exec"), {})
 
 
