@@ -32,7 +32,8 @@ class Goal:
         self._ended = self._cancel_refused = False
         self._accept_by = time.monotonic() + _ACCEPT_TIMEOUT
         self._cancel_at = math.inf
-        client.send_goal_async(goal).add_done_callback(self._on_answer)
+        self._answer = client.send_goal_async(goal)
+        self._answer.add_done_callback(self._on_answer)
 
     def cancel(self) -> None:
         """A goal that is not yet accepted is cancelled as soon as it is."""
@@ -41,6 +42,8 @@ class Goal:
             self._handle.cancel_goal_async().add_done_callback(self._on_cancel_answer)
 
     def tick(self, now: float) -> None:
+        if self._answer.done():  # its callback is lost if Ctrl-C stopped the executor just then
+            self._on_answer(self._answer)
         if not self._client.server_is_ready():
             self._give_up("the goal's server has gone")
         elif not self._handle and now > self._accept_by:
@@ -54,6 +57,8 @@ class Goal:
         self._end(outcome)
 
     def _on_answer(self, answer: Any) -> None:
+        if self._handle:
+            return
         if not answer.result().accepted:
             self._end("the server rejected the goal")
             return
