@@ -226,7 +226,7 @@ def _part(track: Recording, times: Array | None, mark: Mark) -> list[Recording]:
     """Of a sensor's several tracks, another may be the main one in each part."""
     if track.from_sensor and times is not None:
         near = np.flatnonzero((times >= mark.start - _MARGIN) & (times <= mark.end + _MARGIN))
-        track = _whole(replace(track, observations=[track.observations[i] for i in near]))
+        track = _whole(replace(track, observations=[track.observations[i] for i in near.tolist()]))
     return replace(track, marks=[mark]).strokes()
 
 
