@@ -12,7 +12,7 @@ from streams import drawn
 from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import scene_messages
 
-LABELS = ["3", "swipe_left", "circle_clockwise", "swipe_right"]
+LABELS = ["wave", "swipe_left", "circle_clockwise", "swipe_right"]
 REPORTS = 8
 RATE = 15  # Hz
 

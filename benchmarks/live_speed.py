@@ -17,7 +17,7 @@ from tracking_media import RATE, looping_path
 from trajsig_ros import srv
 from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import scene_messages
-from trajsig_ros.datasets.starter import LABELS, performed
+from trajsig_ros.datasets.starter import COMMANDS, LABELS, performed
 from trajsig_ros.recognition.library import Example, LibraryFile
 from trajsig_ros.sources.stamps import stamp_of
 from trajsig_ros.trajectory.stroke import stroke_from
@@ -36,7 +36,7 @@ def delay(session, mode):
             idle.spawn(sys.executable, live_idle_node.__file__, role, "--ros-args", "-r", remap)
         start_processes(ours, scene, mode=mode)
         delays = {ours: [], idle: []}
-        for label in LABELS:
+        for label in COMMANDS * 3:
             stamp += 10**9
             for frame in filmed(scene, drawn(label)):
                 stamp += 10**9 // RATE
@@ -90,19 +90,22 @@ def services(session, examples):
         began = time.perf_counter()
         start_processes(robot, None, library=file.path)
         figures = [f"start {time.perf_counter() - began:.0f} s"]
+        robot.draw(drawn("3"))
+        robot.wait(lambda: robot.gestures or robot.rejected)
         small, large = (trajectory(performed("3", rng, rate)[0]) for rate in (30, 1500))
         calls = {
             "classify": (srv.Classify, {"trajectory": small}),
             f"classify {len(large.points) // 3} points": (srv.Classify, {"trajectory": large}),
             "list_gestures": (srv.ListGestures, {}),
             "teach": (srv.Teach, {"label": "3", "trajectory": small}),
+            "correct": (srv.Correct, {"label": "3"}),
             "forget": (srv.Forget, {"label": "3"}),
         }
         for name, (kind, fields) in calls.items():
             client, seconds = robot.create_client(kind, name.split()[0]), []
             robot.wait(client.service_is_ready)
             robot.settle(0.1)
-            for _ in range({"forget": 1, "teach": 5}.get(name, 50)):
+            for _ in range({"forget": 1, "correct": 1, "teach": 5}.get(name, 50)):
                 began = time.perf_counter()
                 robot.wait(client.call_async(kind.Request(**fields)).done, 300)
                 seconds.append(time.perf_counter() - began)
@@ -115,13 +118,14 @@ def main():
     parts = ["delay", "losses", "services"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--seconds", type=float, default=60, help="of each 720p run")
+    parser.add_argument("--examples", type=int, nargs="+", default=[51, 510, 5100])
     args = parser.parse_args()
     with private_ros() as session:
-        for mode in ("both", "pauses") * ("delay" in args.parts):
+        for mode in ("continuous", "pauses") * ("delay" in args.parts):
             delay(session, mode)
         for source in ("rgbd", "stereo") * ("losses" in args.parts):
             losses(session, source, args.seconds)
-        for examples in (51, 5000, 50_000) * ("services" in args.parts):
+        for examples in args.examples * ("services" in args.parts):
             services(session, examples)
 
 
