@@ -172,7 +172,7 @@ def main():
     parser.add_argument("--weights", type=Path, help="a folder of other motion weights")
     args = parser.parse_args()
     streams = shrec21(args.data)
-    tested = [n for n in range(len(streams)) if n % 4 >= 2 or not args.weights]
+    tested = [n for n in range(len(streams)) if n % 4 < 2 or not args.weights]
     for module in (encoder, candidates) if args.weights else ():
         module.WEIGHTS = args.weights / module.WEIGHTS.name
     for shots in (3, len(streams)) if "streams" in args.parts else ():

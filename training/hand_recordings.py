@@ -17,11 +17,11 @@ class Stream:
 
 
 def shrec21(data, *, half=False):
-    """With `half`, streams 0, 1, 4, 5, 8 and so on, which leaves the others for measuring."""
+    """With `half`, streams 2, 3, 6, 7 and so on, which the spotter of paths is trained on too."""
     arrays = dict(np.load(data / "skeletons/shrec21_sessions.npz"))
     streams = []
     for number, (a, b) in enumerate(zip(arrays["offsets"], arrays["offsets"][1:], strict=False)):
-        if half and number % 4 >= 2:
+        if half and number % 4 < 2:
             continue
         times, own = arrays["times"][a:b], arrays["event_session"] == number
         frame = np.round((times - times[0]) * RATE).astype(int)
