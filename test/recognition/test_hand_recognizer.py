@@ -53,6 +53,11 @@ def test_the_rise_and_the_drop_are_no_part_of_a_gesture(recognizer, label):
     assert recognizer.classify(*acted(*from_the_hip(GESTURES[label]))).label == label
 
 
+def test_a_path_needs_no_pause_after_the_rise_or_before_the_drop(recognizer):
+    take = acted(*from_the_hip(GESTURES["zed"], before=0.01, after=0.01))
+    assert recognizer.classify(*take).label == "zed"
+
+
 @pytest.mark.parametrize(
     "script",
     [

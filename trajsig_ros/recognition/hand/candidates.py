@@ -31,6 +31,8 @@ LEAST_SPEED = 0.4  # hand lengths a second that a motion must reach
 _LONGEST_REST = 24  # frames within one motion
 _CONTEXT = 19  # numbers
 
+_CAUTION = 0.35  # log odds; chosen by trial on SHREC'21, since a wrong gesture is worse than none
+
 
 class Candidates(NamedTuple):
     """Motions that all end AFTER frames before the latest one."""
@@ -142,5 +144,5 @@ def probability_meant(evidence: Array) -> Array:
     weights = weights_in(WEIGHTS)
     hidden = np.maximum(linear(weights, "0", evidence), 0)
     hidden = np.maximum(linear(weights, "2", hidden), 0)
-    log_odds = np.clip(linear(weights, "4", hidden)[:, 0].astype(float), -30, 30)
+    log_odds = np.clip(linear(weights, "4", hidden)[:, 0].astype(float) - _CAUTION, -30, 30)
     return np.asarray(1 / (1 + np.exp(-log_odds)))

@@ -38,6 +38,9 @@ _SLACK = 0.3  # by which two searches may disagree about where a motion begins o
 
 _WORTH_A_REFUSAL = 0.2  # the probability of having been meant
 _AS_ALIKE = 0.02  # of two starts whose likeness differs by less, the later one is taken
+# The share of the usual doubt that the spotter of points may have of a hand's path. The end of
+# the arm's rise passes its usual test, and a path with a pause after it is found here anyway.
+_DOUBT = 0.5
 _SURE = 0.9  # the confidence that a path needs if the hand did not pause after it
 # The likeness to a longer gesture's beginning that makes a short one wait, and keeps it waiting.
 _BEGUN, _GOING_ON = 0.78, 0.62
@@ -93,7 +96,8 @@ class MotionSearch:
             found = Result(path.label, path.confidence, path.reason, path.ranking)
             event = track.event(found, path.start, path.end)
             return [event] if event.label is None else self._reported(event)
-        if path.label not in taught.drawn or self._is_within_wait(path):
+        doubtful = 1 - path.confidence > _DOUBT * track.recognizer.sensitivity
+        if path.label not in taught.drawn or doubtful or self._is_within_wait(path):
             return []
         joints, frames, earliest = self._recent(path.end)
         last = len(frames) - 1
