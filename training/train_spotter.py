@@ -157,9 +157,9 @@ def collected(args, number, real, kinds, miner):
 def fitted(rounds, seed, passes=6, noise=0.4, sharpness=1.0, lines=1.0, caution=0.0):
     """`noise` is in standard deviations of each feature, and `sharpness` times less on the TRAITS.
 
-    True strokes that are plain lines count `lines` times. Those that are not level count its square,
-    because whoever teaches one wants it, however like a rise it is. `caution` is taken off the log
-    odds, because gestures are rarer in life than in the episodes.
+    True strokes that are plain lines count `lines` times, and that squared if they are not level:
+    whoever teaches one wants it, however like a rise it is. `caution` is taken off the log odds,
+    because gestures are rarer in life than in the episodes.
     """
     torch.manual_seed(seed)
     columns = (np.concatenate(column) for column in zip(*rounds, strict=True))

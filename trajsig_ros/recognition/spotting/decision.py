@@ -38,6 +38,7 @@ _CYCLE_STEP = 0.6  # seconds within which a loop or a wave that goes on matches 
 _MARGIN = 0.05  # of a span's duration, at each end, where the hand had hardly begun or stopped
 _STILL = 0.25  # of the smallest example's size: the radius within which the hand is at rest
 _STRAIGHT = 4.0  # the most length over size of a span that is little more than a line
+_UNSEEN = 0.4  # seconds from the start of a track, in which a line may be the end of a wave
 _SEARCHED_AGAIN = 1.5  # seconds, after the examples have changed
 _UNKNOWN = Reason.UNKNOWN.because("it is not enough like any taught gesture")
 _PARTIAL = Reason.PARTIAL.because("the track began in mid-motion, so a line could be any gesture")
@@ -121,6 +122,18 @@ class TrackDecider:
             for _, other in self._prefixes
         )
 
+    def _is_cut_line(self, one: Candidate) -> bool:
+        """Whether it is a line along which the hand was already moving when the track began."""
+        if one.length > _STRAIGHT or one.start > self._began + _UNSEEN:
+            return False
+        points, _ = self.samples.around(one.start, one.end)
+        first = self.samples.around(self._began, self._began)[0][0]
+        before, after, chord = np.linalg.norm(
+            [points[0] - first, points[-1] - first, points[-1] - points[0]], axis=1
+        )
+        moving = one.start < self._began + TICK / 2 or before > 0.15 * chord
+        return bool(moving and before + after < 1.2 * chord)
+
     def _is_still(self, since: float) -> bool:
         return reach_of(self.samples.around(since, self._looked)[0]) <= self.still_radius
 
@@ -152,7 +165,7 @@ class TrackDecider:
             if likely and waiting == 0 and self._held is None:
                 self._held = one
             return []
-        cut = one.length < _STRAIGHT and one.start < self._began + TICK / 2
+        cut = self._is_cut_line(one)
         if likely and not cut and not self._veto(one):
             self._spent = one
             return [self._event(one.start, one.end, ranking, one.label, _NEGATIVE)]
@@ -226,10 +239,11 @@ class TrackDecider:
         """`reason` is for an event that has no label."""
         points, times = self._samples(start, end)
         self._reported = max(self._reported, end)
-        ends = (points[i].reshape(self._shape).copy() for i in (0, -1))
+        first, last = (points[i].reshape(self._shape).copy() for i in (0, -1))
         confidence = ranking[0][1] if ranking else 0.0
         reason = "" if label is not None else reason or _UNKNOWN
-        return Event(label, confidence, float(times[0]), float(times[-1]), ranking, *ends, reason)
+        start, end = float(times[0]), float(times[-1])
+        return Event(label, confidence, start, end, ranking, first, last, reason)
 
     def _judged(self, start: float, end: float, learn: bool) -> Result:
         points, times = self._samples(start, end)

@@ -8,7 +8,7 @@ look the same. A change here needs new weights.
 import numpy as np
 
 from trajsig_ros.recognition.spotting.matching import Matches
-from trajsig_ros.recognition.spotting.outlines import POINTS, warp
+from trajsig_ros.recognition.spotting.outlines import POINTS, Record, warp
 from trajsig_ros.recognition.spotting.samples import RATE, EvenPath
 from trajsig_ros.recognition.spotting.templates import TemplateArrays
 from trajsig_ros.trajectory.arrays import Array, kernel
@@ -111,7 +111,9 @@ def _context(
 
 
 @kernel
-def _traits(out: Array, path: EvenPath, first: int, last: int, match: Array, taught: Array) -> None:
+def _traits(
+    out: Array, path: EvenPath, first: int, last: int, match: Record, taught: Record
+) -> None:
     seconds, size = match["end"] - match["start"], match["size"]
     out[0], out[1] = 4 * match["distance"], np.log(match["distance"] + 0.05) + 1
     out[2], out[3] = _log_ratio(size, taught["size"]), _log_ratio(size, taught["class_size"])
@@ -136,7 +138,7 @@ def _traits(out: Array, path: EvenPath, first: int, last: int, match: Array, tau
 
 
 @kernel
-def _relation(match: Array, other: Array, now: float) -> int:
+def _relation(match: Record, other: Record, now: float) -> int:
     """Which of seven kinds of rival another match is, or -1."""
     seconds, same = match["end"] - match["start"], other["label"] == match["label"]
     shared = min(match["end"], other["end"]) - max(match["start"], other["start"])

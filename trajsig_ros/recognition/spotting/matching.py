@@ -3,13 +3,14 @@
 The constants were chosen by trial, so that nearly every true stroke is among few proposals.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from trajsig_ros.descriptors.rotations import best_rotations
 from trajsig_ros.recognition.spotting.outlines import (
     POINTS,
+    Record,
     sketch_of,
     spans_until_now,
     warped_distance,
@@ -61,11 +62,11 @@ def no_matches(channels: int, dimension: int) -> Matches:
 
 
 @kernel
-def _mismatch(log_size_ratio: float, log_duration_ratio: float) -> float:
+def _mismatch(log_size_ratio: Any, log_duration_ratio: Any) -> Any:
     """What is added to a distance. Any part of a line fits a line, so larger spans are favoured."""
-    larger = min(max(log_size_ratio, np.float32(-2)), np.float32(0.7))
-    mistimed = max(abs(log_duration_ratio) - np.float32(0.7), np.float32(0))
-    return np.float32(0.1) * (mistimed - larger)  # type: ignore[return-value]
+    larger: Any = min(max(log_size_ratio, np.float32(-2)), np.float32(0.7))
+    mistimed: Any = max(abs(log_duration_ratio) - np.float32(0.7), np.float32(0))
+    return np.float32(0.1) * (mistimed - larger)
 
 
 @kernel
@@ -124,7 +125,9 @@ def _posed(outline: Array, templates: TemplateArrays, t: int) -> tuple[Array, Ar
 
 
 @kernel
-def _compare(outline: Array, span: Array, templates: TemplateArrays, t: int) -> tuple[float, float]:
+def _compare(
+    outline: Array, span: Record, templates: TemplateArrays, t: int
+) -> tuple[float, float]:
     """The cost and the distance of one span against one template."""
     template = templates.traits[t]
     distance = warped_distance(_posed(outline, templates, t)[0], templates.rows[t])
@@ -202,7 +205,7 @@ def add_matches(
             for n in range(len(best)):
                 if templates.traits[best[n]]["label"] == template["label"]:
                     ranks[n] = np.inf
-            s = np.int64(nearest[t])
+            s = int(nearest[t])
             if kind == 0:
                 s = _refined(outlines, spans, s, templates, t)
             place = places[count] = matches.cursor[0]
@@ -226,7 +229,7 @@ def _store(
     place: int,
     outline: Array,
     frames: Array,
-    span: Array,
+    span: Record,
     templates: TemplateArrays,
     t: int,
 ) -> None:

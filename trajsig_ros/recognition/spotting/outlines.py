@@ -4,11 +4,15 @@ An outline is (channels, points) float32: evenly spaced along the path, centred,
 of gyration of 1. That radius, before scaling, is the span's size.
 """
 
+from typing import Any
+
 import numpy as np
 
 from trajsig_ros.recognition.spotting.samples import RATE
 from trajsig_ros.trajectory.arrays import Array, kernel
 from trajsig_ros.trajectory.outliers import distance
+
+Record = Any  # one row of a structured array
 
 POINTS = 32
 HARMONICS = 10  # cosine terms a channel in a sketch
@@ -74,7 +78,7 @@ def _follow(path: Array, first: int, radius: float, track: Array) -> int:
 
 @kernel
 def _describe(
-    path: Array, first: int, reach: float, track: Array, outline: Array, frames: Array, span: Array
+    path: Array, first: int, reach: float, track: Array, outline: Array, frames: Array, span: Record
 ) -> bool:
     """Fill in the outline of `path[first:]`, the frame of each of its points, and its SPAN."""
     radius, (channels, points) = _DEAD_BAND * reach, outline.shape
