@@ -28,6 +28,7 @@ from trajsig_ros.settings.topics import NAMESPACE
 _DEPTH = 10  # messages kept for a slow subscriber, as in rclpy's default
 _DISCOVERY = 4.0  # seconds; Fast DDS can take 3 to connect
 _CALL_TIMEOUT = 60.0  # seconds after which a service call is reported as unanswered
+_LAST_DELIVERY = 0.2  # seconds for a topic's last message; far above a round trip on a LAN
 _LAST_WAIT = 3.0  # seconds that a goal gets to end at shutdown; launch sends SIGTERM after 5
 
 
@@ -83,10 +84,10 @@ class CommanderNode(StageNode):
             executor.shutdown()
             self._decisions.goal_ended("its server has not confirmed that the goal ended")
         self._decisions.say("the commander has shut down")
+        for publisher in self.publishers:  # closing one drops what it has not yet delivered
+            publisher.wait_for_all_acked(Duration(seconds=_LAST_DELIVERY))
         for (kind, _), endpoint in self._endpoints.items():
-            if kind is ActionKind.TOPIC:
-                endpoint.wait_for_all_acked(Duration(seconds=0.2))
-            elif kind is ActionKind.GOAL:
+            if kind is ActionKind.GOAL:
                 endpoint.destroy()  # rclpy leaves action clients to their owner
         super().destroy_node()
 
