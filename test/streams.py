@@ -6,7 +6,13 @@ import numpy as np
 
 from trajsig_ros.datasets.libraries import open_library
 from trajsig_ros.datasets.starter import performed
-from trajsig_ros.pipeline.replay import gestures_in
+from trajsig_ros.pipeline.events import Kind, Sample
+from trajsig_ros.pipeline.model import LibraryModel
+from trajsig_ros.pipeline.replay import buffered, gestures_in
+from trajsig_ros.pipeline.session import TrackSession
+from trajsig_ros.pipeline.teaching import Demonstration
+from trajsig_ros.recognition.library import Library
+from trajsig_ros.settings.config import Config
 from trajsig_ros.sources.observation import PointObservation
 
 START = 1_600_000_000 * 10**9
@@ -62,3 +68,17 @@ def command_results(seen, **settings):
 
 def commands_fired(seen, **settings):
     return [gesture.label for gesture in command_results(seen, **settings) if gesture.accepted]
+
+
+def taught_live(points, label="new"):
+    """The stroke that the teach service would keep of a take, or None."""
+    config = Config()
+    model = LibraryModel(Library(), config)
+    session = TrackSession(model, model.recognizer, config)
+    demonstration = Demonstration(label, START - 1)
+    for sample in buffered(observations(points), config):
+        if isinstance(sample, Sample) and sample.kind == Kind.POINT:
+            session.push(sample, sample.view)
+            if stroke := demonstration.stroke_in(session):
+                return stroke
+    return None
