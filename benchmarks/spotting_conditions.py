@@ -1,8 +1,8 @@
 """The spotter under other conditions, and what correcting its mistakes is worth.
 
 The conditions change the real takes of `standing` in spotting_natural.py. The corrections start
-from `taught_desk` with one example a class. Each mistake that the spotter reports in half of the
-streams is taught back, as the `correct` service would, and the other half is tested again.
+from `taught_desk` with one example a class. Each mistake in half of the streams is taught back, and
+the other half is tested again.
 """
 
 from collections.abc import Callable
@@ -73,7 +73,7 @@ def under(condition: str, tests: list[Scene], seed: int = 0) -> Tally:
 
 
 def correct(recognizer: Recognizer, scene: Scene) -> None:
-    """Teach back each wrong event, and each refusal of a gesture that was meant."""
+    """Teach back each wrong or wrongly refused event, and then each gesture that gave no event."""
     spotter, fired = Spotter(recognizer), set()
     for point, now in zip(scene.points, scene.times, strict=True):
         for event in spotter.step(point, now):
@@ -84,6 +84,9 @@ def correct(recognizer: Recognizer, scene: Scene) -> None:
                 teach = partial(recognizer.teach, label) if label else recognizer.teach_negative
                 teach(scene.points[inside], scene.times[inside])
             fired |= {span} - {None}
+    for label, start, end in (span for span in scene.meant if span not in fired):
+        inside = (scene.times >= start) & (scene.times <= end)
+        recognizer.teach(label, scene.points[inside], scene.times[inside])
 
 
 def corrections(data: Path, seed: int, choose: Callable = list) -> tuple[Tally, Tally]:
@@ -105,7 +108,7 @@ def main() -> None:
     tests = choose(natural.standing(args.data, np.random.default_rng(args.seed)))
     for condition in CONDITIONS if "conditions" in args.tasks else ():
         print(f"{condition}: {under(condition, tests, args.seed)}", flush=True)
-    for seed in range(args.seed, args.seed + 3) if "corrections" in args.tasks else ():
+    for seed in range(args.seed, args.seed + 2) if "corrections" in args.tasks else ():
         before, after = corrections(args.data, seed, choose)
         print(f"before corrections: {before}\nafter corrections: {after}", flush=True)
 

@@ -131,7 +131,7 @@ class TrackDecider:
         before, after, chord = np.linalg.norm(
             [points[0] - first, points[-1] - first, points[-1] - points[0]], axis=1
         )
-        moving = one.start < self._began + TICK / 2 or before > 0.15 * chord
+        moving = one.start < self._began + _SEAM or before > 0.15 * chord
         return bool(moving and before + after < 1.2 * chord)
 
     def _is_still(self, since: float) -> bool:
