@@ -37,7 +37,8 @@ class Parser(argparse.ArgumentParser):
     """
 
     def __init__(self, *, examples: Sequence[str] = (), common: Sequence[str] = (), **others: Any):
-        super().__init__(**others | {"add_help": False, "allow_abbrev": False})
+        others.update(add_help=False, allow_abbrev=False)
+        super().__init__(**others)
         self.examples, self.common = examples, common
         self.add_argument(
             "-h", "--help", action=print_and_exit(self.format_brief_help), help=argparse.SUPPRESS

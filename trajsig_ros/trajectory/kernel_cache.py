@@ -26,14 +26,14 @@ def cached_njit(function: Callable[..., Any], **options: Any) -> Any:
         folder = _private_temporary_folder()
         if folder is None:
             return numba.njit(**options)(function)
-        before = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(folder)
+        config: Any = numba.config
+        before, config.CACHE_DIR = config.CACHE_DIR, str(folder)
         try:
             compiled = numba.njit(cache=True, **options)(function)
         finally:
-            numba.config.CACHE_DIR = before
+            config.CACHE_DIR = before
     if is_jitted(compiled):  # it is not under NUMBA_DISABLE_JIT
-        _refresh(Path(compiled.stats.cache_path), _file_of(function), _callee_files(function))
+        _refresh(Path(str(compiled.stats.cache_path)), _file_of(function), _callee_files(function))
     return compiled
 
 
