@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>trajsig_ros</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Gesture recognition for robots, from bare hands, a coloured marker or any tracked point.</description>
   <maintainer email="maintainers@trajsig.invalid">The trajsig_ros maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -80,7 +80,7 @@ def test_a_switch_leaves_the_file_after_it_alone():
     assert not chosen_settings(parsed("trajsig replay --mirrored false take.mp4")).axes.mirrored
 
 
-@pytest.mark.parametrize("line", ["classify a.csv --max-age 1", "track a.mp4 --smoother none"])
+@pytest.mark.parametrize("line", ["classify a.csv --max-age 1", "evaluate a.csv --max-age 1"])
 def test_an_option_that_would_do_nothing_is_refused(said, line):
     assert "unrecognized arguments" in said(*line.split(), status=2)
 

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--out", "--output", type=Path, help="a .png, .svg or .pdf; default: the file's name"
     )
     files.add_library(parser, "default: your own, if you have one")
-    files.add_reading(parser, without=["sensitivity"])
+    files.add_reading(parser)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="wait too until a node publishes this to a subscriber",
     )
     add_ros_arguments(parser)
-    add_settings(parser, *ALL, TransformSettings, without=["max_age"])
+    add_settings(parser, *ALL, TransformSettings)
 
 
 def run(args: argparse.Namespace) -> int:

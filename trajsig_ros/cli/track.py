@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from trajsig_ros.cli.options import add_settings, chosen_settings, tell
 from trajsig_ros.errors import InputError
-from trajsig_ros.settings.cleaning import CleaningSettings
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import BUFFER
 from trajsig_ros.settings.tracking import TrackingSettings
@@ -43,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--jobs", type=int, default=os.cpu_count() or 1, help="bags at a time; default one a core"
     )
-    add_settings(parser, TrackingSettings, *BUFFER, without=CleaningSettings.declared())
+    add_settings(parser, TrackingSettings, *BUFFER)
 
 
 def run(args: argparse.Namespace) -> int:
