@@ -99,12 +99,12 @@ def test_forgetting_keeps_the_view_of_a_camera_that_has_moved(robot, file):
     def upside_down(*labels):
         robot.draw((drawn(*labels, seed=1) - CENTRE) * [-1, -1, 1] + CENTRE)
 
-    upside_down("2", "3", "5")
-    robot.wait(lambda: len(robot.gestures) == 3)
-    assert robot.call(srv.Forget, "forget", label="2").success
-    upside_down("swipe_left")
+    upside_down("5", "3", "2", "3")
     robot.wait(lambda: len(robot.gestures) == 4)
-    assert robot.labels[-1] == "swipe_left"
+    assert robot.call(srv.Forget, "forget", label="2").success
+    view = list(robot.call(srv.ListGestures, "list_gestures").view)
+    assert view == pytest.approx([-1, 0, 0, 0, -1, 0, 0, 0, 1], abs=0.3)
+    assert robot.labels == ["5", "3", "2", "3"]
 
 
 def test_a_library_file_that_was_removed_is_written_again_whole(robot, file):

@@ -3,7 +3,9 @@ import pytest
 from gesture_shapes import DISTINCTIVE, cause, drawn, far_rotation, taught
 from scipy.spatial.transform import Rotation
 
+from trajsig_ros.datasets.starter import performed
 from trajsig_ros.errors import InputError
+from trajsig_ros.recognition import Recognizer
 
 PLAIN = ("right", "left", "circle", "other_circle")
 
@@ -162,3 +164,13 @@ def test_any_refuses_to_choose_between_swipes():
     rng = np.random.default_rng(8)
     recognizer = taught(PLAIN, rng, examples=2, viewpoint="any")
     assert set(labels(recognizer, PLAIN * 10, np.eye(3), rng)) == {None}
+
+
+def test_auto_finds_a_camera_that_is_upside_down():
+    rng, recognizer = np.random.default_rng(0), Recognizer(viewpoint="auto")
+    for label in ("2", "3", "5", "8", "swipe_left", "swipe_right"):
+        recognizer.teach(label, *performed(label, rng))
+    for label in ("5", "3", "5", "3", "swipe_left"):
+        points, times = performed(label, rng)
+        result = recognizer.observe(points * [-1, -1, 1], times)
+    assert (recognizer.moved, result.label) == (True, "swipe_left")

@@ -23,7 +23,7 @@ _SMALL_CIRCLE = math.log(0.8)  # of the example's size
 _MOST_SMALLER = 6.0  # times, beside the example
 _MOST_SLOWER = 4.0
 _ALWAYS_BRISK = 3.0  # seconds
-_SAME_TRACE = 0.2  # RMS distance between two traces, at an RMS size of 0.7
+_SAME_TRACE = 0.15  # RMS distance between two traces, at an RMS size of 0.7
 
 ONLY_WHEN_TURNED = Reason.VIEW.because("it is like a taught gesture only when turned or mirrored")
 
