@@ -16,10 +16,9 @@ def verdict(match: Match, labels: Sequence[str], sensitivity: float) -> Result:
     """`labels` names the classes by their numbers."""
     nearness = (match.distance + COPY) / (match.negative_distance + COPY)
     confidence = float(match.confidence / (1 + nearness**SHARPNESS))
-    order, unranked = match.order.tolist(), match.shares.tolist()
-    shares = [unranked[number] for number in order]
+    order, shares = match.order.tolist(), match.shares[match.order].tolist()
     scale = confidence / shares[0]
-    ranking = [(labels[number], scale * unranked[number]) for number in order]
+    ranking = [(labels[n], scale * share) for n, share in zip(order, shares, strict=False)]
     rivalry = shares[1] / shares[0] if len(shares) > 1 else 0.0
     needed = 1 - sensitivity
 

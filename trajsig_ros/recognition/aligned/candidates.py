@@ -186,9 +186,11 @@ def candidates_for(
 
     # Drop two kinds of guess: a left swipe as a right swipe turned, since only the view can say
     # which; and a circle as the same circle turned, when it fits well enough as it is.
+    listed = distances.tolist()
+    contending = _CONTENDER * min(listed[:first_turned])
     for n in range(first_turned + yawed, len(chosen)):
-        unturned = distances[:first_turned]
-        if distances[n] < _CONTENDER * min(unturned.tolist()) and angles[n] > SLIGHT_ANGLE:
+        if listed[n] < contending and angles.item(n) > SLIGHT_ANGLE:
+            unturned = distances[:first_turned]
             fits = (unturned[classes[:first_turned] == classes[n]] < _FITS_UNTURNED).any()
             if fits or statistics.is_rotation_ambiguous(examples[n]):
                 distances[n] = np.inf

@@ -14,7 +14,12 @@ from trajsig_ros.recognition.aligned import rules
 from trajsig_ros.recognition.aligned.candidates import TURNED, Candidates, can_turn, candidates_for
 from trajsig_ros.recognition.aligned.confidence import confidence_features, confidence_from
 from trajsig_ros.recognition.aligned.discriminant import Discriminant
-from trajsig_ros.recognition.aligned.ranking import Posterior, posterior_of, ranking_features
+from trajsig_ros.recognition.aligned.ranking import (
+    Posterior,
+    posterior_of,
+    ranked,
+    ranking_features,
+)
 from trajsig_ros.recognition.aligned.statistics import ClassStatistics
 from trajsig_ros.recognition.aligned.templates import TemplateIndex
 from trajsig_ros.recognition.aligned.view_estimate import RotationObservation, ViewEstimate
@@ -101,7 +106,7 @@ class AlignedMatcher:
         if self._negatives.paths:
             negative = self._negatives.class_distances(found.stroke_outline)[0]
         return Match(
-            order=np.lexsort((found.class_costs, -posterior.probabilities)),
+            order=ranked(posterior.probabilities, found.class_costs),
             shares=posterior.probabilities,
             confidence=confidence,
             distance=found.distances.item(posterior.best) / BORDER,

@@ -123,3 +123,13 @@ def _posterior(
 
 def posterior_of(found: Candidates, features: Array, weights: Array) -> Posterior:
     return Posterior(*_posterior(found.rows, features, weights, len(found.class_costs)))
+
+
+@kernel
+def ranked(probabilities: Array, class_costs: Array) -> Array:
+    """All classes, best first. Those that had no candidate follow by their rough cost."""
+    keys = class_costs.copy()
+    for number in range(len(keys)):
+        if probabilities[number] > 0:
+            keys[number] = -probabilities[number]
+    return np.argsort(keys)
