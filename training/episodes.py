@@ -314,6 +314,28 @@ def everyday_built_in(real, rng, labels):
     return Episode(_built_in(labels, flat, rng), stream, 1.0 if flat else 3.0)
 
 
+def steady_swipes(real, rng):
+    """Slow, deliberate swipes, drawn at an even pace out of a rest, and lines that are slower."""
+    person, flat = Person(rng, "raised", real.idle), rng.random() < _FLAT
+    while person.seconds < SECONDS:
+        person.wait(rng.uniform(1, 3))
+        label, seconds = rng.choice(COMMANDS[:2]), rng.uniform(0.75, 1.3)
+        meant, metres = rng.random() < 0.6, 0.46
+        if not meant:  # a drift, or a marker that is carried along
+            seconds, metres = between(rng, 1.65, 4), between(rng, 0.3, 1.5)
+        form = shapes.line((1 if "left" in label else -1, 0, 0), metres, seconds)(rng)
+        points = shapes.timed(shapes.deformed(form.path, rng, 0.5), seconds, rng, steady=True)
+        span = person.move(points)
+        person.truths += [Truth(label, *span)] if meant else []
+        person.hold(0)
+        if rng.random() < 0.5:
+            person.reach_to(rng.normal(0, 0.05, 3), rng.uniform(1.2, 2), 0.07)
+        else:
+            person.wait(1.5)
+            person.everyday()
+    return Episode(_built_in(COMMANDS, flat, rng), Sensor(rng, flat)(person.stream()))
+
+
 def simulated_everyday(real, rng):
     person, flat = Person(rng, idle=real.idle), rng.random() < _FLAT
     while person.seconds < SECONDS:
@@ -429,5 +451,6 @@ KINDS = {
     "standing taught": (standing_taught, 3),
     "desk commands": (desk_built_in, 12),
     "desk taught": (desk_taught, 14),
+    "steady swipes": (steady_swipes, 1),
     "mouse": (mouse_session, 5),
 }

@@ -41,6 +41,16 @@ def fit(model, loss_of_batch, steps: int, rate: float = 3e-3, decay: float = 0.0
             losses.clear()
 
 
+def loaded(path: Path) -> torch.nn.Sequential:
+    with np.load(path) as arrays:
+        weights = [arrays[f"weight{n}"] for n in range(len(arrays.files) // 2)]
+        model = perceptron(len(weights[0]), *(weight.shape[1] for weight in weights))
+        for n, layer in enumerate(model[::2]):
+            layer.weight.data = torch.from_numpy(weights[n].T.copy()).float()
+            layer.bias.data = torch.from_numpy(arrays[f"bias{n}"]).float()
+    return model
+
+
 def save(model, path: Path) -> None:
     arrays = {}
     for n, layer in enumerate(one for one in model if isinstance(one, torch.nn.Linear)):

@@ -55,7 +55,7 @@ def deformed(path, rng, amount):
     return path @ linear @ turned(rng, 10 * amount, 9 * amount, 5 * amount) + bend
 
 
-def timed(path, seconds, rng, hesitant=False):
+def timed(path, seconds, rng, hesitant=False, steady=False):
     """Frames of a hand that slows down at the ends and where the path bends."""
     path = by_arc_length(np.ascontiguousarray(path), FINE)
     steps = np.diff(path, axis=0)
@@ -65,7 +65,7 @@ def timed(path, seconds, rng, hesitant=False):
     slowness = (1 + curvature) ** rng.uniform(0.15, 0.6)
     slowness *= np.exp(_BENDS[1:] @ rng.normal(0, 0.1, 12))
     ramp = min(0.5 * np.ptp(path, axis=0).max() / (step * FINE), 0.5)
-    steady = rng.random() < 0.3  # drawn at an even pace, not flung
+    steady |= rng.random() < 0.3  # drawn at an even pace, not flung
     for from_end in (_ALONG[1:], _ALONG[:0:-1]):
         share = ramp * (between(rng, 0.02, 0.5) if steady else rng.uniform(0.5, 1))
         slowness /= np.minimum(from_end / share, 1) ** 0.62

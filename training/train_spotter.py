@@ -6,6 +6,7 @@ random. The later ones keep those that the network so far does not dismiss.
 
 Three rounds use half of the people, and give the weights in the work folder, which the benchmarks
 test on the other half. A fourth adds that other half, and gives the weights that are shipped.
+Both are then tuned on a fifth round, of slow and steady swipes.
 """
 
 import multiprocessing
@@ -16,7 +17,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from episodes import KINDS
-from fitting import fit, options, perceptron, save
+from fitting import fit, loaded, options, perceptron, save
 from real import Recordings
 
 from trajsig_ros.recognition.spotting import network
@@ -194,25 +195,53 @@ def fitted(rounds, seed, passes=6, noise=0.4, sharpness=1.0, lines=1.0, caution=
     return model
 
 
+def tuned(path, rounds, added, seed):
+    """The saved network, taught the rows in `added` and kept as it is on `rounds`.
+
+    Fitting on both from the start made it less sure of brisk swipes and of waves.
+    """
+    torch.manual_seed(seed)
+    model, teacher = loaded(path), loaded(path)
+    features = torch.from_numpy(np.concatenate([rows[0] for rows in rounds]))
+    new, labels = torch.from_numpy(added[0]), torch.from_numpy(added[1]).float()
+
+    def loss():
+        rows = features[torch.randint(len(features), (_BATCH,))].float()
+        with torch.no_grad():
+            wanted = teacher(rows)[:, 0].float()
+        drift = (model(rows)[:, 0].float() - wanted) ** 2 * torch.sigmoid(wanted + 5)
+        batch = torch.randint(len(new), (256,))
+        logits = model(new[batch].float())[:, 0].float()
+        wrong = torch.nn.functional.binary_cross_entropy_with_logits(logits, labels[batch])
+        return drift.mean() + wrong
+
+    fit(model, loss, 3000, rate=3e-4, decay=0.0)
+    return model
+
+
 def main():
     parser = options(__doc__)
     parser.add_argument("work", type=Path, help="a folder for the rows and the held-out weights")
-    parser.add_argument("--episodes", type=int, nargs=4, default=[200, 800, 4000, 1800])
+    parser.add_argument("--episodes", type=int, nargs=5, default=[200, 800, 4000, 1800, 250])
     parser.add_argument("--workers", type=int, default=2)
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
     shutil.copy(network.WEIGHTS / "trimmer.npz", args.work)
     real, rounds, miner = Recordings(args.data), [], None
+    kinds = [kind for kind in KINDS if kind != "steady swipes"]  # those have a round of their own
     for number in range(2):
-        rounds = [collected(args, number, real, list(KINDS), miner)]
+        rounds = [collected(args, number, real, kinds, miner)]
         miner = args.work / f"miner{number}.npz"
         if not miner.exists():
             save(fitted(rounds, args.seed), miner)
-    rounds.append(collected(args, 2, real, list(KINDS), miner))
-    save(fitted(rounds, args.seed, **_FINAL), args.work / "spotter.npz")
-    recorded = [kind for kind in KINDS if not kind.startswith("simulated")]
-    rounds.append(collected(args, 3, Recordings(args.data, held_out=True), recorded, miner))
-    save(fitted(rounds, args.seed, **_FINAL), network.WEIGHTS / "spotter.npz")
+    rounds.append(collected(args, 2, real, kinds, miner))
+    recorded = [kind for kind in kinds if not kind.startswith("simulated")]
+    others = collected(args, 3, Recordings(args.data, held_out=True), recorded, miner)
+    steady = collected(args, 4, real, ["steady swipes"], miner)
+    for folder, rows in ((args.work, rounds), (network.WEIGHTS, [*rounds, others])):
+        path = folder / "spotter.npz"
+        save(fitted(rows, args.seed, **_FINAL), path)
+        save(tuned(path, rows, steady, args.seed), path)
 
 
 if __name__ == "__main__":

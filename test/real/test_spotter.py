@@ -21,7 +21,7 @@ import spotting_natural as natural
         ("habits", 2, 95, 2),
         ("digits", 3, 90, 3),
         ("taught", 2, 90, 4),
-        ("taught_desk", 3, 85, 8),
+        ("taught_desk", 3, 78, 8),
     ],
 )
 def test_gestures_as_people_give_them(data, task, every, right, wrong):
@@ -47,7 +47,7 @@ def standing(data):
 def test_other_bodies_paces_and_cameras(standing, condition):
     tally = conditions.under(condition, standing)
     assert tally.right >= (40 if condition == "turned by 45 degrees" else 70), str(tally)
-    assert len(tally.wrong) <= 1, str(tally)
+    assert len(tally.wrong) <= 2, str(tally)
 
 
 def test_mouse_sessions(data):

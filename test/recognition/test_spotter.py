@@ -156,6 +156,14 @@ def test_a_line_that_was_under_way_when_the_track_began_is_refused(commands):
     assert fired(commands, swipe[43:]) == []
 
 
+def test_a_slow_steady_swipe_fires_and_a_slower_one_is_refused_for_its_pace(commands):
+    def steady(seconds):
+        return between_rests(np.linspace([0, 0, 0], [0.45, 0, 0], round(seconds * RATE)))
+
+    assert fired(commands, steady(1.0)) == ["swipe_left"]
+    assert [event.reason_code for event in stepped(commands, steady(1.9))] == [Reason.PACE]
+
+
 def test_whole_takes_can_be_taught():
     recognizer, rng = Recognizer(), np.random.default_rng(0)
     labels = ["swipe_left", "swipe_right", "3", "wave"]
@@ -233,7 +241,8 @@ def test_a_hesitation_does_not_fire_the_first_part(starter, label, share):
 
 @pytest.mark.parametrize("label", ["0", "3", "8", "9"])
 @pytest.mark.parametrize("share", [0.3, 0.5, 0.7])
-def test_a_broken_track_fires_no_other_gesture(starter, label, share):
+def test_a_broken_track_fires_no_other_gesture(label, share):
+    starter = Spotter(taught([*COMMANDS, *DIGITS]))
     points = between_rests(drawn(label))
     at = round(1.2 * RATE + share * len(drawn(label)))
     times = np.arange(len(points)) / RATE + 2 * (np.arange(len(points)) >= at)

@@ -13,6 +13,7 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition.recognizer import Recognizer
 from trajsig_ros.recognition.result import Result
+from trajsig_ros.recognition.shapes import is_straight
 from trajsig_ros.recognition.spotting.events import Event, Progress
 from trajsig_ros.recognition.spotting.features import LOOK_BACK
 from trajsig_ros.recognition.spotting.outlines import reach_of
@@ -39,9 +40,11 @@ _MARGIN = 0.05  # of a span's duration, at each end, where the hand had hardly b
 _STILL = 0.25  # of the smallest example's size: the radius within which the hand is at rest
 _STRAIGHT = 4.0  # the most length over size of a span that is little more than a line
 _UNSEEN = 0.4  # seconds from the start of a track, in which a line may be the end of a wave
+_SLOW = (0.75, 2.0)  # seconds within which a line that does not fire is refused for its pace
 _SEARCHED_AGAIN = 1.5  # seconds, after the examples have changed
 _UNKNOWN = Reason.UNKNOWN.because("it is not enough like any taught gesture")
 _PARTIAL = Reason.PARTIAL.because("the track began in mid-motion, so a line could be any gesture")
+_TOO_SLOW = Reason.PACE.because("a line this slow could be a reach or a return: swipe more briskly")
 _NEGATIVE = Reason.NEGATIVE.because("it is like a stroke that was taught as no gesture")
 
 
@@ -188,6 +191,8 @@ class TrackDecider:
         if result.label == one.label or not (decides or result.reason_code == Reason.VIEW):
             self._judged(one.start, one.end, learn=True)
             return False
+        if not (self._vetoed and _overlap(one, self._vetoed[0])):  # it is evidence of a new view
+            self._judged(one.start, one.end, learn=True)
         reason = result.reason or _ambiguous(one.label, str(result.label))
         self._vetoed = one, reason
         return True
@@ -199,7 +204,7 @@ class TrackDecider:
             return self._vetoed[1]
         if len(ranking) > 1 and ranking[1][1] > ranking[0][1] / 2:
             return _ambiguous(ranking[0][0], ranking[1][0])
-        return _UNKNOWN
+        return _TOO_SLOW if one.length < _STRAIGHT and one.end - one.start > _SLOW[0] else _UNKNOWN
 
     def _ranking(self, one: Candidate, candidates: list[Candidate]) -> list[tuple[str, float]]:
         scores = {one.label: _probability(one.logit)}
@@ -223,10 +228,14 @@ class TrackDecider:
         if (take := self._stroke(points, times)) is None:
             return []
         first, last, logit = trim(take)
-        if logit < 0 or reach_of(points[first : last + 1]) * _STILL < self.still_radius:
+        stroke, start, end = points[first : last + 1], times[first], times[last]
+        slow_line = _SLOW[0] < end - start < _SLOW[1] and is_straight(stroke)
+        if not (logit > 0 or slow_line) or reach_of(stroke) * _STILL < self.still_radius:
             return []
-        result = self._judged(times[first], times[last], learn=False)
-        return [self._event(times[first], times[last], result.ranking, None, result.reason)]
+        result = self._judged(start, end, learn=False)
+        if slow_line and result.label is not None:
+            return [self._event(start, end, result.ranking, None, _TOO_SLOW)]
+        return [self._event(start, end, result.ranking, None, result.reason)] if logit > 0 else []
 
     def _event(
         self,

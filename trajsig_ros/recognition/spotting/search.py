@@ -1,15 +1,15 @@
 """The candidates of one track: matches that the network scores afresh as more motion follows."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from trajsig_ros.recognition.spotting.features import LOOK_BACK, features_of
-from trajsig_ros.recognition.spotting.matching import add_matches, no_matches
+from trajsig_ros.recognition.spotting.matching import Matches, add_matches, no_matches
 from trajsig_ros.recognition.spotting.network import network
 from trajsig_ros.recognition.spotting.samples import EvenPath, SampleBuffer, even_path
-from trajsig_ros.recognition.spotting.templates import LONGEST, TemplateSet
-from trajsig_ros.trajectory.arrays import Array
+from trajsig_ros.recognition.spotting.templates import LONGEST, TemplateArrays, TemplateSet
+from trajsig_ros.trajectory.arrays import Array, kernel
 
 TICK = 0.06  # the least time between two searches, in seconds
 
@@ -48,11 +48,12 @@ class WindowSearch:
         if view is not None:
             points = (points.reshape(-1, len(view)) @ view).reshape(points.shape)
         self._path = path = even_path(points, times, templates.weights)
-        return add_matches(path, self._arrays, templates.smallest, templates.longest, self.matches)
+        pieces = _pieces(path, self._arrays, self.matches)
+        return _add_matches(*pieces, templates.smallest, templates.longest)
 
     def features(self, places: Array) -> Array:
         assert self._path is not None
-        return features_of(self._path, self._arrays, self.matches, places)
+        return _features_of(*_pieces(self._path, self._arrays, self.matches), places)
 
     def update(
         self, samples: SampleBuffer, now: float, view: Array | None, since: float
@@ -88,3 +89,24 @@ class WindowSearch:
             for logit, (_, start, end, _, label, share, _, length, _, _), place in rows
         ]
         return sorted(scored, key=lambda pair: -pair[0].logit)
+
+
+def _pieces(path: EvenPath, templates: TemplateArrays, matches: Matches) -> tuple[Any, ...]:
+    """Numba 0.57 leaks memory at each call that is given a long tuple, so short ones are passed."""
+    return tuple(path), templates.traits, templates[1:], matches.table, matches[1:]
+
+
+@kernel
+def _add_matches(
+    path: Any, traits: Array, rest: Any, table: Array, ring: Any, smallest: float, longest: float
+) -> Array:
+    templates, matches = TemplateArrays(traits, *rest), Matches(table, *ring)
+    return add_matches(EvenPath(*path), templates, smallest, longest, matches)
+
+
+@kernel
+def _features_of(
+    path: Any, traits: Array, rest: Any, table: Array, ring: Any, places: Array
+) -> Array:
+    templates, matches = TemplateArrays(traits, *rest), Matches(table, *ring)
+    return features_of(EvenPath(*path), templates, matches, places)

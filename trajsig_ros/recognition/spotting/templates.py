@@ -44,6 +44,7 @@ _NEGATIVES = 48  # examples; they have no common shape
 _MOST_COMPARED = 64  # examples of a class, from which its templates are picked
 _NEWEST = 0.25  # of a class's templates are its latest examples, so that a correction counts
 _TRIMMED = 0.85  # of a take's length; with less left, the whole take is a template too
+_RISE = 0.3  # of a stroke's extent: how far below its middle the arm rests, at least
 _SLOWEST = 2.5  # times the duration of the longest example
 _AT_LEAST = 8.0  # seconds that a stroke may last, however brisk the examples
 
@@ -133,6 +134,7 @@ class TemplateSet:
     def _describe(self, stroke: Stroke) -> _Example:
         first, last, _ = trim(stroke)
         channels, times = np.ascontiguousarray(stroke.channels), stroke_times(stroke)
+        first, last = _without_rise_and_drop(stroke, first, last)
         cut = slice(first, last + 1)
         paths = [even_path(channels[cut], times[cut], self.weights).points]
         if (first, last) != (0, len(times) - 1):
@@ -149,6 +151,19 @@ class TemplateSet:
         if self._shapes_only and len(arrays[0]) and is_plain(channels[cut]):
             arrays = [array[:0] for array in arrays]
         return _Example(stroke, *arrays)
+
+
+def _without_rise_and_drop(take: Stroke, first: int, last: int) -> tuple[int, int]:
+    """The trimmed span, but whole at an end that does not lie low, where an arm would rest.
+
+    The trimmer may take a part of an intricate stroke for all of it, and that part would fire.
+    """
+    marker = np.ptp(take.points, axis=0).max(axis=1).argmax()
+    down = take.points[:, marker, 1]
+    inner = down[first : last + 1]
+    extent = np.ptp(take.points[first : last + 1, marker], axis=0).max()
+    low = max(inner.max() - 0.05 * extent, np.median(inner) + _RISE * extent)
+    return first if down[0] > low else 0, last if down[-1] > low else len(down) - 1
 
 
 def _medoids(examples: list[_Example], quota: int, newest: int) -> tuple[list[int], float]:
