@@ -15,6 +15,7 @@ TICK = 0.06  # the least time between two searches, in seconds
 
 _HOPELESS = -6.0  # log odds under which a candidate is not scored again
 _A_CLASS = 4  # candidates that are kept
+_Pieces = tuple[Any, Array, Any, Array, Any]
 
 
 class Candidate(NamedTuple):
@@ -91,7 +92,7 @@ class WindowSearch:
         return sorted(scored, key=lambda pair: -pair[0].logit)
 
 
-def _pieces(path: EvenPath, templates: TemplateArrays, matches: Matches) -> tuple[Any, ...]:
+def _pieces(path: EvenPath, templates: TemplateArrays, matches: Matches) -> _Pieces:
     """Numba 0.57 leaks memory at each call that is given a long tuple, so short ones are passed."""
     return tuple(path), templates.traits, templates[1:], matches.table, matches[1:]
 

@@ -154,7 +154,7 @@ class TemplateSet:
 
 
 def _without_rise_and_drop(take: Stroke, first: int, last: int) -> tuple[int, int]:
-    """The trimmed span, but whole at an end that does not lie low, where an arm would rest.
+    """The trimmed span if the take begins and ends low, where an arm would rest; else all of it.
 
     The trimmer may take a part of an intricate stroke for all of it, and that part would fire.
     """
@@ -163,7 +163,7 @@ def _without_rise_and_drop(take: Stroke, first: int, last: int) -> tuple[int, in
     inner = down[first : last + 1]
     extent = np.ptp(take.points[first : last + 1, marker], axis=0).max()
     low = max(inner.max() - 0.05 * extent, np.median(inner) + _RISE * extent)
-    return first if down[0] > low else 0, last if down[-1] > low else len(down) - 1
+    return (first, last) if min(down[0], down[-1]) > low else (0, len(down) - 1)
 
 
 def _medoids(examples: list[_Example], quota: int, newest: int) -> tuple[list[int], float]:
