@@ -68,6 +68,8 @@ def test_opposite_commands_at_once_fire_neither(lag):
     assert sorted(outcomes(left, right)) == [(1, "conflict"), (2, "conflict")]
     stops = outcomes(left, right, stop_labels=["swipe_right"])
     assert sorted(stops) == [(1, "conflict"), (2, "swipe_right")]
+    stops = outcomes(left, right, stop_labels=["swipe_left"])
+    assert sorted(stops) == [(1, "swipe_left"), (2, "conflict")]
 
 
 def test_opposite_commands_one_after_the_other_both_fire():

@@ -1,6 +1,5 @@
 """The recogniser stage: samples or described strokes in, each gesture out once."""
 
-import functools
 import itertools
 import math
 from collections import deque
@@ -139,9 +138,13 @@ class Recognition:
         gesture = self.gate.judged(gesture, delay, session.born if session else 0)
         if gesture.label is None or session is None:
             return [gesture]
-        if self.gate.is_stop(gesture.label):  # a command that waits must not undo it
-            return [gesture, *self._conflicts.cancel(f"{gesture.label!r} was given meanwhile")]
-        opposed = functools.partial(session.model.are_opposite, gesture.label)
+        if self.gate.is_stop(label := gesture.label):
+            return self._conflicts.submit_stop(gesture)
+        model = session.model
+
+        def opposed(other: str) -> bool:
+            return self.gate.is_stop(other) or model.are_opposite(label, other)
+
         least = _RIVAL_EXTENT * session.extent_since(gesture.start_stamp)
         rivals = (one for one in self.sessions.values() if one is not session)
         contested = (
