@@ -38,6 +38,8 @@ _TURNING_GAIN = 1.4  # by how many times a rotation must lower the rough cost to
 _FITS_UNTURNED = 0.55  # the distance within which a class needs no guess
 _CONTENDER = 0.9  # of the least unturned distance; only below it could a turned candidate win
 
+Rows = tuple[Array, ...]
+
 
 class Candidates(NamedTuple):
     """A stroke in the taught view, and the templates that it may be."""
@@ -58,9 +60,9 @@ class Candidates(NamedTuple):
     rotations: Array  # of the last candidates only: those that are not UNTURNED
 
     @property
-    def rows(self) -> tuple[Array, ...]:
-        """From `classes` to `distances`, as the kernels take them."""
-        return self[4:-1]
+    def rows(self) -> tuple[Rows, Rows]:
+        """From `classes` to `distances`, for the kernels. Numba 0.57 leaks on a longer tuple."""
+        return self[4:8], self[8:12]
 
 
 @kernel
@@ -99,10 +101,10 @@ def _unturned(
 
 @kernel
 def _gathered(
-    chosen: Array, rotations: Array, yawed: int, arrays: tuple[Array, ...]
+    chosen: Array, rotations: Array, yawed: int, arrays: Rows, all_outlines: Array
 ) -> tuple[Array, ...]:
     """The candidates' rows up to their angles. The last are turned, the first `yawed` by a yaw."""
-    classes, examples, parts, measures, all_outlines = arrays
+    classes, examples, parts, measures = arrays
     outlines, angles = all_outlines[chosen], np.zeros(len(chosen))
     poses = np.full(len(chosen), UNTURNED)
     first = len(chosen) - len(rotations)
@@ -175,7 +177,7 @@ def candidates_for(
         rotations, yawed = np.zeros((0, index.dimension, index.dimension)), 0
 
     classes, examples, parts, all_measures, outlines, poses, angles = _gathered(
-        chosen, rotations, yawed, index.arrays
+        chosen, rotations, yawed, index.arrays[:-1], index.arrays[-1]
     )
     for first in range(first_holed, first_turned, len(_SEEN_SHARES)):
         rows = slice(first, first + len(_SEEN_SHARES))

@@ -10,7 +10,7 @@ import numpy as np
 
 from trajsig_ros.descriptors.aligned_dtw import residuals
 from trajsig_ros.descriptors.aligned_outline import DURATION, LENGTH, ROUGHNESS, SIZE
-from trajsig_ros.recognition.aligned.candidates import Candidates
+from trajsig_ros.recognition.aligned.candidates import Candidates, Rows
 from trajsig_ros.recognition.aligned.ranking import DISTANCE_FLOOR, Posterior
 from trajsig_ros.recognition.aligned.statistics import ClassStatistics
 from trajsig_ros.trajectory.arrays import Array, kernel
@@ -56,9 +56,9 @@ _HALF_TRUSTED = 2  # repeats
 
 
 @kernel
-def _likeliest_examples(rows: tuple[Array, ...], odds: Array, best: int) -> Array:
+def _likeliest_examples(templates: Rows, fits: Rows, odds: Array, best: int) -> Array:
     """The outlines of the best candidate and of the likeliest other examples of its class."""
-    classes, examples, _, _, outlines, _, _, distances = rows
+    (classes, examples, _, _), (outlines, _, _, distances) = templates, fits
     chosen, count = np.full(_AVERAGED, best), 1
     while count < _AVERAGED:
         most = 0.0
@@ -89,18 +89,20 @@ def _competition(class_costs: Array, winner: int) -> tuple[float, float]:
 
 @kernel
 def _features(
-    rows: tuple[Array, ...],
+    templates: Rows,
+    fits: Rows,
     stroke: tuple[Array, Array, Array],
     posterior: tuple[Array, Array, int, float, float, float],
     library: tuple[int, Array, Array, Array],
     class_distance: float,
     markers: int,
 ) -> Array:
-    classes, examples, parts, measures, _, _, angles, distances = rows
+    (classes, examples, parts, measures), (_, _, angles, distances) = templates, fits
     outline, seen, class_costs = stroke
     probabilities, odds, best, missing_start, missing_end, guessed = posterior
     repeats, counts, spreads, typical = library
-    position, heading, turn, peak = residuals(outline, _likeliest_examples(rows, odds, best))
+    likeliest = _likeliest_examples(templates, fits, odds, best)
+    position, heading, turn, peak = residuals(outline, likeliest)
     taught, probability = measures[best], min(probabilities[classes[best]], _SUREST)
     rival, crowd = _competition(class_costs, classes[best])
     out = np.zeros(_COUNT)
@@ -130,7 +132,7 @@ def confidence_features(
     """The CONFIDENCE_FEATURES. All distances, measures and counts enter as logarithms."""
     library = (statistics.repeats, statistics.counts, statistics.spreads, statistics.typical)
     markers = len(found.stroke_outline) // (3 * found.rotations.shape[1])
-    return _features(found.rows, found[1:4], posterior[:], library, class_distance, markers)
+    return _features(*found.rows, found[1:4], posterior[:], library, class_distance, markers)
 
 
 @kernel

@@ -6,7 +6,7 @@ import numpy as np
 
 from trajsig_ros.descriptors.aligned_outline import MEASURES
 from trajsig_ros.descriptors.aligned_path import STEPS
-from trajsig_ros.recognition.aligned.candidates import SLIGHT_ANGLE, TURNED, YAWED, Candidates
+from trajsig_ros.recognition.aligned.candidates import SLIGHT_ANGLE, TURNED, YAWED, Candidates, Rows
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 RANKING_FEATURES = (
@@ -52,9 +52,14 @@ class Posterior(NamedTuple):
 
 @kernel
 def _features(
-    rows: tuple[Array, ...], stroke_measures: Array, spreads: Array, misfits: Array, freedom: float
+    templates: Rows,
+    fits: Rows,
+    stroke_measures: Array,
+    spreads: Array,
+    misfits: Array,
+    freedom: float,
 ) -> Array:
-    classes, examples, parts, measures, _, poses, angles, distances = rows
+    (classes, examples, parts, measures), (_, poses, angles, distances) = templates, fits
     out = np.empty((len(classes), _COLUMNS))
     learnt = len(spreads) / (len(spreads) + _MANY_EXAMPLES * misfits.shape[1])
     for n in range(len(classes)):
@@ -83,14 +88,19 @@ def ranking_features(found: Candidates, spreads: Array, misfits: Array) -> Array
     dimension = found.rotations.shape[1]
     # With many dimensions to turn in, any smooth curve can be made to resemble any other.
     freedom = max(1.0, dimension * (dimension - 1) / 12)
-    return _features(found.rows, found.stroke_measures, spreads, misfits, freedom)
+    return _features(*found.rows, found.stroke_measures, spreads, misfits, freedom)
 
 
 @kernel
 def _posterior(
-    rows: tuple[Array, ...], features: Array, weights: Array, class_count: int
+    classes: Array,
+    parts: Array,
+    poses: Array,
+    angles: Array,
+    features: Array,
+    weights: Array,
+    class_count: int,
 ) -> tuple[Array, Array, int, float, float, float]:
-    classes, _, parts, _, _, poses, angles, _ = rows
     odds = np.zeros(len(classes))
     least = np.inf
     for n in range(len(classes)):
@@ -122,7 +132,8 @@ def _posterior(
 
 
 def posterior_of(found: Candidates, features: Array, weights: Array) -> Posterior:
-    return Posterior(*_posterior(found.rows, features, weights, len(found.class_costs)))
+    rows = found.classes, found.parts, found.poses, found.angles
+    return Posterior(*_posterior(*rows, features, weights, len(found.class_costs)))
 
 
 @kernel
