@@ -1,22 +1,14 @@
-"""The spotter under other conditions, and what correcting its mistakes is worth.
-
-The conditions change the real takes of `standing` in spotting_natural.py. The corrections start
-from `taught_desk` with one example a class. Each mistake in half of the streams is taught back, and
-the other half is tested again.
-"""
+"""The spotter on the real takes of `standing` in spotting_natural.py, under other conditions."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import spotting_natural as natural
 from scipy.spatial.transform import Rotation
 from spotting_natural import Tally, recognizer_for, run
 from spotting_scenes import Scene
-
-from trajsig_ros.recognition import Recognizer, Spotter
 
 _OPPOSITES = {"swipe_left": "swipe_right", "circle_clockwise": "circle_anticlockwise"}
 _MIRRORED = _OPPOSITES | {b: a for a, b in _OPPOSITES.items()}
@@ -72,45 +64,11 @@ def under(condition: str, tests: list[Scene], seed: int = 0) -> Tally:
     return run(recognizer_for("starter", tests[0].points.shape[1]), tests, Tally())
 
 
-def correct(recognizer: Recognizer, scene: Scene) -> None:
-    """Teach back each wrong or wrongly refused event, and then each gesture that gave no event."""
-    spotter, fired = Spotter(recognizer), set()
-    for point, now in zip(scene.points, scene.times, strict=True):
-        for event in spotter.step(point, now):
-            span = next((s for s in scene.meant if s[1] < event.end and event.start < s[2]), None)
-            label = span[0] if span else None
-            if event.label != label and span not in fired:
-                inside = (scene.times >= event.start) & (scene.times <= event.end)
-                teach = partial(recognizer.teach, label) if label else recognizer.teach_negative
-                teach(scene.points[inside], scene.times[inside])
-            fired |= {span} - {None}
-    for label, start, end in (span for span in scene.meant if span not in fired):
-        inside = (scene.times >= start) & (scene.times <= end)
-        recognizer.teach(label, scene.points[inside], scene.times[inside])
-
-
-def corrections(data: Path, seed: int, choose: Callable = list) -> tuple[Tally, Tally]:
-    before, after = Tally(), Tally()
-    for examples, tests in natural.taught_desk(data, np.random.default_rng(seed), count=1):
-        recognizer, tested = recognizer_for(examples, 3), choose(tests[::2])
-        run(recognizer, tested, before)
-        for scene in tests[1::2]:
-            correct(recognizer, scene)
-        run(recognizer, tested, after)
-    return before, after
-
-
 def main() -> None:
-    parser = natural.options(__doc__)
-    parser.add_argument("--tasks", nargs="+", default=["conditions", "corrections"])
-    args = parser.parse_args()
-    choose = natural.chooser(args)
-    tests = choose(natural.standing(args.data, np.random.default_rng(args.seed)))
-    for condition in CONDITIONS if "conditions" in args.tasks else ():
+    args = natural.options(__doc__).parse_args()
+    tests = natural.chooser(args)(natural.standing(args.data, np.random.default_rng(args.seed)))
+    for condition in CONDITIONS:
         print(f"{condition}: {under(condition, tests, args.seed)}", flush=True)
-    for seed in range(args.seed, args.seed + 2) if "corrections" in args.tasks else ():
-        before, after = corrections(args.data, seed, choose)
-        print(f"before corrections: {before}\nafter corrections: {after}", flush=True)
 
 
 if __name__ == "__main__":

@@ -81,10 +81,10 @@ def test_the_replay_launch_plays_a_recorded_run_with_its_settings(robot, tmp_pat
     config = Config.of({"library": "digits", "mirrored": True})
     with bag_file(tmp_path / "take.mcap") as bag:
         bag.write(SETTINGS_TOPIC, String, serialize_message(String(data=settings_text(config))))
-        bag.write("/a/marker/camera_motion", CameraMotion, serialize_message(CameraMotion()))
         points = drawn("2") * (-1, 1, 1)
         for _, _, point in point_messages(np.arange(len(points)) / 30, points):
             bag.write("/a/marker/position", PointStamped, cdr_from(point))
+        bag.write("/a/marker/camera_motion", CameraMotion, serialize_message(CameraMotion()))
     motions = robot.collect(CameraMotion, "marker/camera_motion")
     process = launch(robot, "replay.launch.py", f"bag:={tmp_path / 'take.mcap'}")
     robot.wait(lambda: process.poll() is not None, STARTUP)
