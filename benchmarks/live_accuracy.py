@@ -43,7 +43,7 @@ def live_gestures(session, bag, scene, library, rate):
     from ros_robot import STARTUP, executable
 
     with robot_in(session, "accuracy") as robot:
-        start_processes(robot, scene, library=library)
+        start_processes(robot, scene, library=str(library))
         options = "--publish", "--namespace", robot.namespace, "--rate", str(rate), "--wait", "60"
         player = robot.spawn(executable("trajsig"), "replay", bag, *options, stderr=subprocess.PIPE)
         robot.wait(lambda: player.poll() is not None, STARTUP)

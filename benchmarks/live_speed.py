@@ -88,7 +88,7 @@ def services(session, examples):
         labels = np.resize(LABELS, examples).tolist()
         file.add(Example(label, stroke_from(*performed(label, rng))) for label in labels)
         began = time.perf_counter()
-        start_processes(robot, None, library=file.path)
+        start_processes(robot, None, library=str(file.path))
         figures = [f"start {time.perf_counter() - began:.0f} s"]
         robot.draw(drawn("3"))
         robot.wait(lambda: robot.gestures or robot.rejected)
