@@ -100,7 +100,7 @@ class LibraryModel:
 
     def are_opposite(self, first: str, second: str) -> bool:
         """By their names, or because one drawn backwards is the other."""
-        a, b = (set(re.split(r"[\W_]+", label.lower())) for label in (first, second))
+        a, b = words_of(first), words_of(second)
         named = a != b and any(a ^ b <= words and a & words and b & words for words in _ANTONYMS)
         backwards = self._backwards(first) == second or self._backwards(second) == first
         return first != second and (bool(named) or backwards)
@@ -111,6 +111,10 @@ class LibraryModel:
             times = None if stroke.times is None else -stroke.times[::-1]
             self._reversed[label] = self.recognizer.classify(stroke.points[::-1], times).label
         return self._reversed[label]
+
+
+def words_of(label: str) -> set[str]:
+    return set(re.split(r"[\W_]+", label.lower()))
 
 
 def check_labels(settings: GateSettings, library: Library) -> None:

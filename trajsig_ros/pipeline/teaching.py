@@ -1,12 +1,10 @@
 """Find the example in what a person shows the running nodes."""
 
-import re
-
 import numpy as np
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.events import CutStroke
-from trajsig_ros.pipeline.model import LibraryModel
+from trajsig_ros.pipeline.model import LibraryModel, words_of
 from trajsig_ros.pipeline.session import TrackSession
 from trajsig_ros.recognition.hand.spans import DOWN, UP, example_span
 from trajsig_ros.recognition.library import Example
@@ -34,7 +32,7 @@ class Demonstration:
     def __init__(self, label: str | None, asked_at: int) -> None:
         self._asked_at = asked_at
         # Only the label can tell a swipe up from the arm's rise. A negative example may be either.
-        words = set(re.split(r"[\W_]+", (label or "").lower()))
+        words = words_of(label or "")
         self._takes_vertical = label is None or bool(words & _VERTICAL_WORDS)
         moves = words & _VERTICAL_WORDS and not words & _SHAPE_WORDS
         self._hand_moves = (DOWN if words & _DOWNWARD_WORDS else UP) if moves else 0
