@@ -9,7 +9,7 @@ from trajsig_ros.descriptors.aligned_outline import outline_of
 from trajsig_ros.descriptors.aligned_path import SECONDS, STEPS, path_from
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.description import DescriptionSettings
-from trajsig_ros.trajectory.arrays import Array
+from trajsig_ros.trajectory.arrays import Array, kernel
 from trajsig_ros.trajectory.gaps import NO_GAP, gap_in
 from trajsig_ros.trajectory.resampling import filled_in, is_sparse
 from trajsig_ros.trajectory.steadying import steadied
@@ -29,13 +29,7 @@ class Aligned:
         """The method has no settings of its own."""
 
     def describe(self, stroke: Stroke) -> Array:
-        channels, times = stroke.channels, stroke.times
-        gap = gap_in(channels, times)
-        if times is None:
-            times = np.arange(0, (len(channels) - 0.5) * _ASSUMED_STEP, _ASSUMED_STEP)
-        elif gap == NO_GAP and len(times) < STEPS / 2 and is_sparse(times):
-            channels, times = filled_in(channels, times)
-        path = path_from(steadied(channels, gap), times, gap)
+        path = _path_of(stroke.channels, stroke.times)
         if not path.item(-1, SECONDS):
             raise InputError("the marker does not move")
         return path
@@ -45,3 +39,15 @@ class Aligned:
 
     def distances(self, description: Array, templates: Array) -> Array:
         return distances_to(outline_of(description)[0], templates) / BORDER
+
+
+@kernel
+def _path_of(channels: Array, times: Array | None) -> Array:
+    gap = gap_in(channels, times)
+    if times is None:
+        seconds = np.arange(len(channels)) * _ASSUMED_STEP
+    elif gap == NO_GAP and len(times) < STEPS / 2 and is_sparse(times):
+        channels, seconds = filled_in(channels, times)
+    else:
+        seconds = times
+    return path_from(steadied(channels, gap), seconds, gap)

@@ -152,8 +152,9 @@ def sketches_of(outlines: Array) -> Array:
     return sketches
 
 
+@kernel
 def sketch_of(outline: Array) -> Array:
-    return np.asarray(sketches_of(outline[None])[0])
+    return np.asarray(sketches_of(outline.reshape(1, len(outline), POINTS))[0])
 
 
 @kernel

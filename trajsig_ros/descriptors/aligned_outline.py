@@ -116,10 +116,8 @@ def outlines_of(path: Array, parts: Array) -> tuple[Array, Array]:
     return outlines, measures
 
 
-_ONLY_WHOLE = np.array([WHOLE])
-
-
+@kernel
 def outline_of(path: Array) -> tuple[Array, Array]:
     """The outline and the measures of a whole path."""
-    outlines, measures = outlines_of(path, _ONLY_WHOLE)
+    outlines, measures = outlines_of(path, np.array([WHOLE]))
     return outlines[0], measures[0]

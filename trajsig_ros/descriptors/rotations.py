@@ -206,6 +206,7 @@ def best_poses(seen: Array, taught: Array, dimension: int) -> tuple[Array, Array
     return rotations, errors_after(energies, agreements)
 
 
+@kernel
 def errors_in_best_pose(seen: Array, taught: Array, dimension: int) -> Array:
     """About the errors of `best_poses`, without the time for the rotations."""
     covariances, energies = cross_covariances(seen, taught, dimension)

@@ -41,6 +41,7 @@ def by_arc_length(channels: Array, count: int) -> Array:
     return resampled(channels, arc_lengths(channels), count)
 
 
+@kernel
 def is_sparse(times: Array) -> bool:
     """Whether the samples lie so far apart that straight lines between them lose the shape."""
     return bool(times[-1] - times[0] > _SPARSE * len(times))

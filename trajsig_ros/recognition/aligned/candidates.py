@@ -17,7 +17,12 @@ from trajsig_ros.descriptors.rotations import (
     turned_back,
 )
 from trajsig_ros.recognition.aligned.statistics import ClassStatistics
-from trajsig_ros.recognition.aligned.templates import TemplateIndex
+from trajsig_ros.recognition.aligned.templates import (
+    Rows,
+    TemplateIndex,
+    rough_costs,
+    turned_to_fit,
+)
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 UNTURNED, YAWED, TURNED = range(3)  # a candidate's pose: as taught, about y alone, or any other
@@ -37,8 +42,6 @@ _NEAR = 0.1
 _TURNING_GAIN = 1.4  # by how many times a rotation must lower the rough cost to be tried
 _FITS_UNTURNED = 0.55  # the distance within which a class needs no guess
 _CONTENDER = 0.9  # of the least unturned distance; only below it could a turned candidate win
-
-Rows = tuple[Array, ...]
 
 
 class Candidates(NamedTuple):
@@ -60,9 +63,9 @@ class Candidates(NamedTuple):
     rotations: Array  # of the last candidates only: those that are not UNTURNED
 
     @property
-    def rows(self) -> tuple[Rows, Rows]:
-        """From `classes` to `distances`, for the kernels. Numba 0.57 leaks on a longer tuple."""
-        return self[4:8], self[8:12]
+    def rows(self) -> tuple[Rows, Rows, Rows]:
+        """For the kernels: the candidates' templates, how they fit, and the stroke."""
+        return self[4:8], self[8:12], self[1:4]
 
 
 @kernel
@@ -100,27 +103,33 @@ def _unturned(
 
 
 @kernel
-def _gathered(
-    chosen: Array, rotations: Array, yawed: int, arrays: Rows, all_outlines: Array
-) -> tuple[Array, ...]:
-    """The candidates' rows up to their angles. The last are turned, the first `yawed` by a yaw."""
-    classes, examples, parts, measures = arrays
-    outlines, angles = all_outlines[chosen], np.zeros(len(chosen))
-    poses = np.full(len(chosen), UNTURNED)
-    first = len(chosen) - len(rotations)
+def taken(rows: Array, chosen: Array) -> Array:
+    """`rows[chosen]`, which Numba itself copies ten times as slowly."""
+    out = np.empty((len(chosen), *rows.shape[1:]), rows.dtype)
+    for n in range(len(chosen)):
+        source, target = rows[chosen[n]].reshape(-1), out[n].reshape(-1)
+        for i in range(len(source)):
+            target[i] = source[i]
+    return out
+
+
+@kernel
+def _turn(outlines: Array, rotations: Array, yawed: int) -> tuple[Array, Array]:
+    """Turn the last outlines in place, the first `yawed` by a yaw. Returns all poses and angles."""
+    poses, angles = np.full(len(outlines), UNTURNED), np.zeros(len(outlines))
+    first = len(outlines) - len(rotations)
     turned, turned_angles = turned_back(outlines[first:], rotations)
     for n in range(len(rotations)):
         poses[first + n], angles[first + n] = YAWED if n < yawed else TURNED, turned_angles[n]
         for c in range(outlines.shape[1]):
             for i in range(outlines.shape[2]):
                 outlines[first + n, c, i] = turned[n, c, i]
-    rows = classes[chosen], examples[chosen], parts[chosen], measures[chosen]
-    return (*rows, outlines, poses, angles)
+    return poses, angles
 
 
 @kernel
 def _other_poses(
-    sketch: Array, sketches: Array, prototypes: Array, dimension: int, gain: float
+    sketch: Array, prototypes: Array, sketches: Array, dimension: int, gain: float
 ) -> tuple[Array, Array, int]:
     """The prototypes that fit best yawed, then turned; their rotations; and how many are yawed.
 
@@ -143,68 +152,109 @@ def _other_poses(
     return chosen, np.concatenate((yaws[first], rotations)), len(first)
 
 
-def can_turn(index: TemplateIndex) -> bool:
+@kernel
+def _make_holes(path: Array, taught: Array, parts: Array, outlines: Array, measures: Array) -> None:
+    """Fill one row for each of _SEEN_SHARES with the taught path, given a hole like the path's gap.
+
+    It leaves as much before the hole, against after it, as the path does.
+    """
+    before = after = 0
+    for side in path[:, PAST_GAP]:
+        before, after = before + (side == 0), after + (side == 1)
+    for n, share in enumerate(_SEEN_SHARES):
+        seen = STEPS * share / max(before + after, 1)
+        parts[n, 2], parts[n, 3] = int(seen * before), STEPS - int(seen * after)
+    holed, measured = outlines_of(taught, parts[: len(_SEEN_SHARES)])
+    for n in range(len(holed)):
+        for m in range(measured.shape[1]):
+            measures[n, m] = measured[n, m]
+        for c, i in np.ndindex(*holed.shape[1:]):
+            outlines[n, c, i] = holed[n, c, i]
+
+
+@kernel
+def _open_guesses(classes: Array, poses: Array, angles: Array, distances: Array) -> list[int]:
+    """The far turned candidates that could win.
+
+    Those whose class fits well enough as it is, such as a circle turned, are dropped in place.
+    """
+    guesses, contending = [], np.inf
+    for n in range(len(classes)):  # the unturned ones come first
+        if poses[n] == UNTURNED:
+            contending = min(contending, _CONTENDER * distances[n])
+        elif poses[n] == TURNED and distances[n] < contending and angles[n] > SLIGHT_ANGLE:
+            for k in range(n):
+                unturned = poses[k] == UNTURNED and classes[k] == classes[n]
+                if unturned and distances[k] < _FITS_UNTURNED:
+                    distances[n] = np.inf
+            if distances[n] < np.inf:
+                guesses.append(n)
+    return guesses
+
+
+@kernel
+def _search(
+    path: Array,
+    traits: Rows,
+    shapes: Rows,
+    prototypes: Rows,
+    class_count: int,
+    dimension: int,
+    pose_free: bool,
+    gain: float,
+) -> tuple[Rows, list[int]]:
+    """The fields of `Candidates` after the path, and the `_open_guesses`."""
+    all_classes, all_examples, all_parts, all_measures = traits
+    _, all_outlines, wholes, paths = shapes
+    outline, measured = outline_of(path)
+    sketch = sketch_of(outline)
+    costs = rough_costs(sketch, shapes, dimension, pose_free)
+    most = _UNTURNED_AN_EXAMPLE * len(paths) // class_count
+    most = min(max(most, _LEAST_UNTURNED), _MOST_UNTURNED)
+    unturned, class_costs = _unturned(costs, all_parts, all_classes, class_count, most)
+    holed = turned = unturned[:0]
+    if path[-1, PAST_GAP]:
+        holed = wholes[_lowest(costs[wholes], _HOLED_EXAMPLES, np.inf)].repeat(len(_SEEN_SHARES))
+    rotations, yawed = np.zeros((0, dimension, dimension)), 0
+    if can_turn(dimension, pose_free):
+        turned, rotations, yawed = _other_poses(sketch, *prototypes, dimension, gain)
+
+    chosen = np.concatenate((unturned, holed, turned))
+    classes, examples, parts = all_classes[chosen], all_examples[chosen], taken(all_parts, chosen)
+    measures, outlines = taken(all_measures, chosen), taken(all_outlines, chosen)
+    for n in range(len(unturned), len(unturned) + len(holed), len(_SEEN_SHARES)):
+        _make_holes(path, paths[examples[n]], parts[n:], outlines[n:], measures[n:])
+    poses, angles = _turn(outlines, rotations, yawed)
+    if pose_free:
+        outlines = turned_to_fit(outline, outlines, dimension)
+    distances = distances_to(outline, outlines)
+    guesses = _open_guesses(classes, poses, angles, distances)
+    rows = classes, examples, parts, measures, outlines, poses, angles, distances
+    return (outline, measured, class_costs, *rows, rotations), guesses
+
+
+@kernel
+def can_turn(dimension: int, pose_free: bool) -> bool:
     """Whether there are YAWED and TURNED candidates."""
-    return not index.pose_free and index.dimension <= _MOST_TURNED_DIMENSIONS
+    return not pose_free and dimension <= _MOST_TURNED_DIMENSIONS
 
 
 def candidates_for(
     path: Array, index: TemplateIndex, statistics: ClassStatistics, *, follows_view: bool
 ) -> Candidates:
     """A view estimate needs TURNED candidates even where they cannot win: `follows_view`."""
-    outline, measures = outline_of(path)
-    sketch = sketch_of(outline)
-    costs = index.rough_costs(sketch)
-    class_count = len(index.members)
-    most = _UNTURNED_AN_EXAMPLE * len(index.paths) // class_count
-    most = min(max(most, _LEAST_UNTURNED), _MOST_UNTURNED)
-    chosen, class_costs = _unturned(costs, index.parts.rows, index.classes.rows, class_count, most)
-    first_holed = len(chosen)
-    if path.item(-1, PAST_GAP):
-        holed = index.wholes.rows[_lowest(costs[index.wholes.rows], _HOLED_EXAMPLES, np.inf)]
-        chosen = np.append(chosen, holed.repeat(len(_SEEN_SHARES)))
-    first_turned = len(chosen)
-    if can_turn(index):
-        turned, rotations, yawed = _other_poses(
-            sketch,
-            statistics.prototype_sketches,
-            statistics.prototypes,
-            index.dimension,
-            0.0 if follows_view else _TURNING_GAIN,
-        )
-        chosen = np.concatenate((chosen, turned)) if len(turned) else chosen
-    else:
-        rotations, yawed = np.zeros((0, index.dimension, index.dimension)), 0
-
-    classes, examples, parts, all_measures, outlines, poses, angles = _gathered(
-        chosen, rotations, yawed, index.arrays[:-1], index.arrays[-1]
+    fields, guesses = _search(
+        path,
+        index.traits,
+        index.shapes,
+        (statistics.prototypes, statistics.prototype_sketches),
+        len(index.members),
+        index.dimension,
+        index.pose_free,
+        0.0 if follows_view else _TURNING_GAIN,
     )
-    for first in range(first_holed, first_turned, len(_SEEN_SHARES)):
-        rows = slice(first, first + len(_SEEN_SHARES))
-        parts[rows] = _holes_like(path)
-        outlines[rows], all_measures[rows] = outlines_of(index.paths[examples[first]], parts[rows])
-    outlines = index.comparable(outline, outlines)
-    distances = distances_to(outline, outlines)
-
-    # Drop two kinds of guess: a left swipe as a right swipe turned, since only the view can say
-    # which; and a circle as the same circle turned, when it fits well enough as it is.
-    listed = distances.tolist()
-    contending = _CONTENDER * min(listed[:first_turned])
-    for n in range(first_turned + yawed, len(chosen)):
-        if listed[n] < contending and angles.item(n) > SLIGHT_ANGLE:
-            unturned = distances[:first_turned]
-            fits = (unturned[classes[:first_turned] == classes[n]] < _FITS_UNTURNED).any()
-            if fits or statistics.is_rotation_ambiguous(examples[n]):
-                distances[n] = np.inf
-    found = (classes, examples, parts, all_measures, outlines, poses, angles, distances, rotations)
-    return Candidates(path, outline, measures, class_costs, *found)
-
-
-def _holes_like(path: Array) -> Array:
-    """Parts that leave as much before their hole, against after it, as the path does."""
-    before, after = (np.count_nonzero(path[:, PAST_GAP] == side) for side in (0, 1))
-    seen = STEPS * _SEEN_SHARES / max(before + after, 1)
-    holes = np.tile((0, STEPS, 0, STEPS), (len(seen), 1))
-    holes[:, 2] = seen * before
-    holes[:, 3] -= (seen * after).astype(int)
-    return holes
+    found = Candidates(path, *fields)
+    for n in guesses:  # only the view can say whether a left swipe is a right swipe turned
+        if statistics.is_rotation_ambiguous(found.examples[n]):
+            found.distances[n] = np.inf
+    return found

@@ -10,9 +10,12 @@ import numpy as np
 
 from trajsig_ros.descriptors.aligned_dtw import residuals
 from trajsig_ros.descriptors.aligned_outline import DURATION, LENGTH, ROUGHNESS, SIZE
-from trajsig_ros.recognition.aligned.candidates import Candidates, Rows
+from trajsig_ros.descriptors.rotations import turned_back
+from trajsig_ros.recognition.aligned.candidates import Candidates, taken
+from trajsig_ros.recognition.aligned.discriminant import Discriminant, distance_to_mean
 from trajsig_ros.recognition.aligned.ranking import DISTANCE_FLOOR, Posterior
 from trajsig_ros.recognition.aligned.statistics import ClassStatistics
+from trajsig_ros.recognition.aligned.templates import Rows
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 CONFIDENCE_FEATURES = (
@@ -71,7 +74,7 @@ def _likeliest_examples(templates: Rows, fits: Rows, odds: Array, best: int) -> 
         if not most:
             break
         count += 1
-    return np.asarray(outlines[chosen[:count]])
+    return taken(outlines, chosen[:count])
 
 
 @kernel
@@ -91,23 +94,23 @@ def _competition(class_costs: Array, winner: int) -> tuple[float, float]:
 def _features(
     templates: Rows,
     fits: Rows,
-    stroke: tuple[Array, Array, Array],
-    posterior: tuple[Array, Array, int, float, float, float],
-    library: tuple[int, Array, Array, Array],
-    class_distance: float,
+    stroke: Rows,
+    posterior: tuple[Array, Array, Array, int, float, float, float],
+    library: tuple[int, Array, Array],
+    embeddings: Rows,
     markers: int,
 ) -> Array:
     (classes, examples, parts, measures), (_, _, angles, distances) = templates, fits
     outline, seen, class_costs = stroke
-    probabilities, odds, best, missing_start, missing_end, guessed = posterior
-    repeats, counts, spreads, typical = library
+    probabilities, _, odds, best, missing_start, missing_end, guessed = posterior
+    (repeats, spreads, typical), (embedding, sums, counts) = library, embeddings
     likeliest = _likeliest_examples(templates, fits, odds, best)
     position, heading, turn, peak = residuals(outline, likeliest)
     taught, probability = measures[best], min(probabilities[classes[best]], _SUREST)
     rival, crowd = _competition(class_costs, classes[best])
     out = np.zeros(_COUNT)
     out[0], out[1] = np.log(distances[best] + DISTANCE_FLOOR), position
-    out[2], out[3] = peak, class_distance
+    out[2], out[3] = peak, distance_to_mean(embedding, sums, counts, classes[best])
     out[4], out[5] = abs(seen[SIZE] - taught[SIZE]), abs(seen[DURATION] - taught[DURATION])
     out[6] = seen[LENGTH] - seen[SIZE] - taught[LENGTH] + taught[SIZE]
     out[7] = seen[ROUGHNESS] - taught[ROUGHNESS]
@@ -127,12 +130,20 @@ def _features(
 
 
 def confidence_features(
-    found: Candidates, posterior: Posterior, statistics: ClassStatistics, class_distance: float
+    found: Candidates,
+    posterior: Posterior,
+    statistics: ClassStatistics,
+    discriminant: Discriminant,
+    embedding: Array,
 ) -> Array:
     """The CONFIDENCE_FEATURES. All distances, measures and counts enter as logarithms."""
-    library = (statistics.repeats, statistics.counts, statistics.spreads, statistics.typical)
+    if (turned := posterior.best + len(found.rotations) - len(found.classes)) >= 0:
+        outline, _ = turned_back(found.stroke_outline[None], found.rotations[turned].T[None].copy())
+        embedding = discriminant.embedding(outline[0], found.stroke_measures)
+    library = statistics.repeats, statistics.spreads, statistics.typical
+    embeddings = embedding, discriminant.sums, discriminant.counts
     markers = len(found.stroke_outline) // (3 * found.rotations.shape[1])
-    return _features(*found.rows, found[1:4], posterior[:], library, class_distance, markers)
+    return _features(*found.rows, posterior[:], library, embeddings, markers)
 
 
 @kernel

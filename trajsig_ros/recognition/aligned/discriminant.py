@@ -5,6 +5,8 @@ so it learns which differences are only a matter of style. It works on an embedd
 of the local shape, averaged along the outline (Rahimi & Recht's random features).
 """
 
+from typing import Any
+
 import numpy as np
 
 from trajsig_ros.descriptors.aligned_outline import MEASURES, POINTS, POSITION_WEIGHT
@@ -23,6 +25,8 @@ _LEAST_VARIANCE = 1e-4  # of a feature; copies of one example must not make the 
 _HALF_TRUSTED = 5  # repeats at which the misfits count half
 
 _POSE_FREE_TRAITS = 9  # a marker
+
+Projection = tuple[Any, ...]  # the waves, the whitening, the whitened class means, and the trust
 
 
 @kernel
@@ -66,7 +70,7 @@ def _pose_free_traits(outline: Array, dimension: int) -> Array:
 
 
 @kernel
-def _embedding(
+def embedding_of(
     outline: Array, measures: Array, waves: Array, dimension: int, pose_free: bool
 ) -> Array:
     """Each wave's mean, then the measures. `waves` has rows of frequencies, then one of phases."""
@@ -91,8 +95,14 @@ def _embedding(
 
 
 @kernel
-def _misfits(embedding: Array, whitening: Array, means: Array, trust: float, out: Array) -> None:
-    """Written out, because BLAS would wake its threads for this at more cost than gain."""
+def fill_misfits(embedding: Array, projection: Projection, out: Array) -> None:
+    """Write the log of how much farther each class is than the nearest, given repeats.
+
+    The product is written out, because BLAS would wake its threads for it at more cost than gain.
+    """
+    _, whitening, means, trust = projection
+    if not trust:
+        return
     white = np.zeros(len(embedding), np.float32)
     for a in range(len(embedding)):
         total = np.float32(0)
@@ -111,7 +121,8 @@ def _misfits(embedding: Array, whitening: Array, means: Array, trust: float, out
 
 
 @kernel
-def _distance_to_mean(embedding: Array, sums: Array, counts: Array, number: int) -> float:
+def distance_to_mean(embedding: Array, sums: Array, counts: Array, number: int) -> float:
+    """The logarithm of the plain, squared distance to a class."""
     total = 0.0
     for w in range(_WAVES):
         total += (embedding[w] - sums[number, w] / counts[number]) ** 2
@@ -131,44 +142,33 @@ class Discriminant:
     def __init__(self, dimension: int, markers: int, *, pose_free: bool) -> None:
         self._dimension, self._pose_free = dimension, pose_free
         if pose_free:
-            self._waves = _waves(markers * _POSE_FREE_TRAITS, _POSE_FREE_FREQUENCY)
+            waves = _waves(markers * _POSE_FREE_TRAITS, _POSE_FREE_FREQUENCY)
         else:
-            self._waves = _waves(3 * markers * dimension, _POSED_FREQUENCY)
+            waves = _waves(3 * markers * dimension, _POSED_FREQUENCY)
         width = _WAVES + MEASURES
-        self._counts = np.zeros(0)
-        self._sums = np.zeros((0, width))
+        self.counts, self.sums = np.zeros(0), np.zeros((0, width))  # of each class's embeddings
         self._products = np.zeros((width, width))
-        self._whitening = self._means = np.zeros((0, width), np.float32)
-        self._trust = 0.0
+        self.projection: Projection = (waves, *np.zeros((2, 0, width), np.float32), 0.0)
 
     def learn(self, outlines: Array, measures: Array, classes: Array) -> None:
         """Take in more examples; `classes` numbers their classes from 0, without gaps."""
         embeddings = np.array(list(map(self.embedding, outlines, measures)), np.float64)
-        new_classes = max(0, classes.max() + 1 - len(self._counts))
-        self._counts = np.pad(self._counts, (0, new_classes))
-        self._sums = np.pad(self._sums, ((0, new_classes), (0, 0)))
-        np.add.at(self._counts, classes, 1)
-        np.add.at(self._sums, classes, embeddings)
+        new_classes = max(0, classes.max() + 1 - len(self.counts))
+        self.counts = np.pad(self.counts, (0, new_classes))
+        self.sums = np.pad(self.sums, ((0, new_classes), (0, 0)))
+        np.add.at(self.counts, classes, 1)
+        np.add.at(self.sums, classes, embeddings)
         self._products += embeddings.T @ embeddings
-        repeats = self._counts.sum() - len(self._counts)
-        self._trust = repeats / (repeats + _HALF_TRUSTED)
-        if repeats:
-            means = self._sums / self._counts[:, None]
-            covariance = (self._products - self._sums.T @ means) / repeats
+        if repeats := float(self.counts.sum() - len(self.counts)):
+            means = self.sums / self.counts[:, None]
+            covariance = (self._products - self.sums.T @ means) / repeats
             variance = np.trace(covariance) / len(covariance) + _LEAST_VARIANCE
             shrinkage = variance * (_LEAST_SHRINKAGE + _PRIOR_EXAMPLES / repeats)
             root = np.linalg.cholesky(covariance + shrinkage * np.eye(len(covariance)))
-            self._whitening = np.ascontiguousarray(np.linalg.inv(root), np.float32)
-            self._means = (means @ self._whitening.T).astype(np.float32)
+            whitening = np.ascontiguousarray(np.linalg.inv(root), np.float32)
+            white_means = (means @ whitening.T).astype(np.float32)
+            trust = repeats / (repeats + _HALF_TRUSTED)
+            self.projection = self.projection[0], whitening, white_means, trust
 
     def embedding(self, outline: Array, measures: Array) -> Array:
-        return _embedding(outline, measures, self._waves, self._dimension, self._pose_free)
-
-    def misfits(self, embedding: Array, out: Array) -> None:
-        """Write the log of how much farther each class is than the nearest, given repeats."""
-        if self._trust:
-            _misfits(embedding, self._whitening, self._means, self._trust, out)
-
-    def distance_to_mean(self, embedding: Array, number: int) -> float:
-        """The logarithm of the plain, squared distance to a class."""
-        return _distance_to_mean(embedding, self._sums, self._counts, number)
+        return embedding_of(outline, measures, self.projection[0], self._dimension, self._pose_free)

@@ -9,17 +9,12 @@ from trajsig_ros.descriptors.aligned import BORDER
 from trajsig_ros.descriptors.aligned_dtw import warped_onto
 from trajsig_ros.descriptors.aligned_outline import outline_of
 from trajsig_ros.descriptors.aligned_path import COORDINATES, STEPS
-from trajsig_ros.descriptors.rotations import cross_covariances, turned_back
+from trajsig_ros.descriptors.rotations import cross_covariances
 from trajsig_ros.recognition.aligned import rules
 from trajsig_ros.recognition.aligned.candidates import TURNED, Candidates, can_turn, candidates_for
 from trajsig_ros.recognition.aligned.confidence import confidence_features, confidence_from
 from trajsig_ros.recognition.aligned.discriminant import Discriminant
-from trajsig_ros.recognition.aligned.ranking import (
-    Posterior,
-    posterior_of,
-    ranked,
-    ranking_features,
-)
+from trajsig_ros.recognition.aligned.ranking import Posterior, posterior_of, ranking_features
 from trajsig_ros.recognition.aligned.statistics import ClassStatistics
 from trajsig_ros.recognition.aligned.templates import TemplateIndex
 from trajsig_ros.recognition.aligned.view_estimate import RotationObservation, ViewEstimate
@@ -41,7 +36,7 @@ class AlignedMatcher:
         self.weights = load_weights("any_pose" if pose_free else "in_view")
         self.index = TemplateIndex(dimension, pose_free=pose_free)
         self.statistics = ClassStatistics(self.index)
-        self._follows_view = viewpoint == "auto" and can_turn(self.index)
+        self._follows_view = viewpoint == "auto" and can_turn(dimension, pose_free)
         self._negatives = TemplateIndex(dimension, pose_free=pose_free, varied=False)
         self._pose_free = Discriminant(dimension, markers, pose_free=True)
         self._posed = None if pose_free else Discriminant(dimension, markers, pose_free=False)
@@ -62,28 +57,17 @@ class AlignedMatcher:
         if estimate.moved:
             path = _turned(path, estimate.rotation)
         found = candidates_for(path, self.index, self.statistics, follows_view=self._follows_view)
-        outline, measures = found.stroke_outline, found.stroke_measures
         if estimate.moved:
-            measures -= estimate.scale
-        misfits = np.zeros((2, len(found.class_costs)))
-        embedding = self._pose_free.embedding(outline, measures)
-        self._pose_free.misfits(embedding, misfits[1])
-        if self._posed:
-            embedding = self._posed.embedding(outline, measures)
-            self._posed.misfits(embedding, misfits[0])
-        return found, ranking_features(found, self.statistics.spreads, misfits), embedding
+            found.stroke_measures[:] -= estimate.scale
+        projections = self._pose_free.projection, self._posed.projection if self._posed else None
+        spreads, dimension = self.statistics.spreads, self.index.dimension
+        return found, *ranking_features(*found.rows, spreads, *projections, dimension)
 
     def confidence_features(
         self, found: Candidates, posterior: Posterior, embedding: Array
     ) -> Array:
         discriminant = self._posed or self._pose_free
-        if (turned := posterior.best + len(found.rotations) - len(found.classes)) >= 0:
-            outline, _ = turned_back(
-                found.stroke_outline[None], found.rotations[turned].T[None].copy()
-            )
-            embedding = discriminant.embedding(outline[0], found.stroke_measures)
-        distance = discriminant.distance_to_mean(embedding, found.classes.item(posterior.best))
-        return confidence_features(found, posterior, self.statistics, distance)
+        return confidence_features(found, posterior, self.statistics, discriminant, embedding)
 
     def match(
         self,
@@ -103,10 +87,10 @@ class AlignedMatcher:
             confidence = confidence_from(features, *self.weights[1:])
             refusal = rules.partial_rule(found, posterior, cut_start=cut_start, cut_end=cut_end)
         negative = math.inf
-        if self._negatives.paths:
+        if self._negatives.members:
             negative = self._negatives.class_distances(found.stroke_outline)[0]
         return Match(
-            order=ranked(posterior.probabilities, found.class_costs),
+            order=posterior.order,
             shares=posterior.probabilities,
             confidence=confidence,
             distance=found.distances.item(posterior.best) / BORDER,

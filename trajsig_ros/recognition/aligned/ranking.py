@@ -6,7 +6,9 @@ import numpy as np
 
 from trajsig_ros.descriptors.aligned_outline import MEASURES
 from trajsig_ros.descriptors.aligned_path import STEPS
-from trajsig_ros.recognition.aligned.candidates import SLIGHT_ANGLE, TURNED, YAWED, Candidates, Rows
+from trajsig_ros.recognition.aligned.candidates import SLIGHT_ANGLE, TURNED, YAWED, Candidates
+from trajsig_ros.recognition.aligned.discriminant import Projection, embedding_of, fill_misfits
+from trajsig_ros.recognition.aligned.templates import Rows
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 RANKING_FEATURES = (
@@ -38,6 +40,7 @@ _FARTHEST = 10.0  # stands for an infinite distance
 
 class Posterior(NamedTuple):
     probabilities: Array  # of each class, if the stroke is one of them
+    order: Array  # all classes, best first
     odds: Array  # of each candidate, up to a factor
     best: int  # the likeliest candidate of the likeliest class
     # Averaged over that class's candidates, by their probability:
@@ -51,15 +54,29 @@ class Posterior(NamedTuple):
 
 
 @kernel
-def _features(
+def ranking_features(
     templates: Rows,
     fits: Rows,
-    stroke_measures: Array,
+    stroke: Rows,
     spreads: Array,
-    misfits: Array,
-    freedom: float,
-) -> Array:
+    pose_free: Projection,
+    posed: Projection | None,
+    dimension: int,
+) -> tuple[Array, Array]:
+    """(candidates, RANKING_FEATURES), and the stroke's embedding: the posed one, if there is one.
+
+    The first three arguments are `Candidates.rows`.
+    """
     (classes, examples, parts, measures), (_, poses, angles, distances) = templates, fits
+    outline, stroke_measures, class_costs = stroke
+    misfits = np.zeros((2, len(class_costs)))
+    embedding = embedding_of(outline, stroke_measures, pose_free[0], dimension, True)
+    fill_misfits(embedding, pose_free, misfits[1])
+    if posed is not None:
+        embedding = embedding_of(outline, stroke_measures, posed[0], dimension, False)
+        fill_misfits(embedding, posed, misfits[0])
+    # With many dimensions to turn in, any smooth curve can be made to resemble any other.
+    freedom = max(1.0, dimension * (dimension - 1) / 12)
     out = np.empty((len(classes), _COLUMNS))
     learnt = len(spreads) / (len(spreads) + _MANY_EXAMPLES * misfits.shape[1])
     for n in range(len(classes)):
@@ -80,15 +97,7 @@ def _features(
         out[n, 14] = misfits[1, classes[n]]
         out[n, 15] = misfits[1, classes[n]] * angle
         out[n, 16] = out[n, 13] * learnt
-    return out
-
-
-def ranking_features(found: Candidates, spreads: Array, misfits: Array) -> Array:
-    """(candidates, RANKING_FEATURES), given the posed and the pose-free discriminant's misfits."""
-    dimension = found.rotations.shape[1]
-    # With many dimensions to turn in, any smooth curve can be made to resemble any other.
-    freedom = max(1.0, dimension * (dimension - 1) / 12)
-    return _features(*found.rows, found.stroke_measures, spreads, misfits, freedom)
+    return out, embedding
 
 
 @kernel
@@ -99,15 +108,15 @@ def _posterior(
     angles: Array,
     features: Array,
     weights: Array,
-    class_count: int,
-) -> tuple[Array, Array, int, float, float, float]:
+    class_costs: Array,
+) -> tuple[Array, Array, Array, int, float, float, float]:
     odds = np.zeros(len(classes))
     least = np.inf
     for n in range(len(classes)):
         for column in range(_COLUMNS):
             odds[n] += features[n, column] * weights[column]
         least = min(least, odds[n])
-    probabilities = np.zeros(class_count)
+    probabilities = np.zeros(len(class_costs))
     total, winner = 0.0, classes[0]
     for n in range(len(classes)):
         odds[n] = np.exp(least - odds[n])
@@ -126,21 +135,14 @@ def _posterior(
             missing_start += weight * parts[n, 0] / STEPS
             missing_end += weight * (1 - parts[n, 1] / STEPS)
         guessed += weight * (poses[n] == TURNED and angles[n] > SLIGHT_ANGLE)
-    for number in range(class_count):
+    keys = class_costs.copy()  # classes that had no candidate follow by their rough cost
+    for number in range(len(keys)):
         probabilities[number] /= total
-    return probabilities, odds, best, missing_start, missing_end, guessed
+        if probabilities[number] > 0:
+            keys[number] = -probabilities[number]
+    return probabilities, np.argsort(keys), odds, best, missing_start, missing_end, guessed
 
 
 def posterior_of(found: Candidates, features: Array, weights: Array) -> Posterior:
     rows = found.classes, found.parts, found.poses, found.angles
-    return Posterior(*_posterior(*rows, features, weights, len(found.class_costs)))
-
-
-@kernel
-def ranked(probabilities: Array, class_costs: Array) -> Array:
-    """All classes, best first. Those that had no candidate follow by their rough cost."""
-    keys = class_costs.copy()
-    for number in range(len(keys)):
-        if probabilities[number] > 0:
-            keys[number] = -probabilities[number]
-    return np.argsort(keys)
+    return Posterior(*_posterior(*rows, features, weights, found.class_costs))

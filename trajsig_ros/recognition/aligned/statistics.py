@@ -42,13 +42,12 @@ class ClassStatistics:
         self.repeats = 0  # examples that have a classmate
         self.spread = _ASSUMED_SPREAD  # the geometric mean over the library
         self.typical = np.zeros(6)  # the library's mean of `_against_classmates`, given repeats
-        self.counts: Array = np.zeros(0, int)  # of each class's examples
         self.prototypes: Array = np.zeros(0, int)  # whole templates, equally from all classes
         self.prototype_sketches: Array = np.zeros(0)
 
     def update(self) -> None:
         index, first_new = self._index, len(self._measured.rows)
-        self._measured.extend(np.full((len(index.paths) - first_new, 6), np.nan))
+        self._measured.extend(np.full((len(index.paths.rows) - first_new, 6), np.nan))
         for members in index.members:
             if len(members) > 1 and members[-1] >= first_new:
                 classmates = np.array(members[-_CLASSMATES:])
@@ -58,7 +57,6 @@ class ClassStatistics:
         known = np.isfinite(self._measured.rows[:, 0])
         measured = self._measured.rows[known]
         self.repeats = len(measured)
-        self.counts = np.array(list(map(len, index.members)))
         if self.repeats:
             lengths = np.exp(np.log(measured[:, :2]).mean(axis=0))
             self.typical = np.append(lengths, measured[:, 2:].mean(axis=0))
@@ -82,7 +80,7 @@ class ClassStatistics:
     def is_distinctive(self, example: int) -> bool:
         """Whether the example can be known in any pose, and so tells the view."""
         if example not in self._plain:
-            self._plain[example] = is_plain(coordinates_of(self._index.paths[example]))
+            self._plain[example] = is_plain(coordinates_of(self._index.paths.rows[example]))
         return not self._plain[example] and not self.is_rotation_ambiguous(example)
 
     def nearest_trace(self, outline: Array, limit: float) -> int | None:
@@ -95,7 +93,7 @@ class ClassStatistics:
         return int(self._index.classes.rows[nearest]) if costs.min() < limit**2 else None
 
     def _limit(self, example: int) -> float:
-        if is_straight(coordinates_of(self._index.paths[example])):
+        if is_straight(coordinates_of(self._index.paths.rows[example])):
             return _AMBIGUOUS_LINE
         if self._index.pose_free:
             return _AMBIGUOUS_IN_ANY_POSE

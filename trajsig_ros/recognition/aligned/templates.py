@@ -17,7 +17,7 @@ from trajsig_ros.descriptors.aligned_outline import WHOLE, outlines_of
 from trajsig_ros.descriptors.aligned_path import STEPS, coordinates_of
 from trajsig_ros.descriptors.rotations import best_poses, errors_in_best_pose, turned_back
 from trajsig_ros.recognition.shapes import is_loop, is_straight
-from trajsig_ros.trajectory.arrays import Array
+from trajsig_ros.trajectory.arrays import Array, kernel
 
 _VARIED_EXAMPLES = 3  # of a class get variants; more would multiply the search and add little
 _CUTS = (9, 18, 28, 38)  # steps of the path's 64 that a variant lacks: evenly up to 60 %
@@ -26,6 +26,8 @@ _WITH_CUTS = np.array(
     [WHOLE, *((cut, STEPS, 0, 0) for cut in _CUTS), *((0, STEPS - cut, 0, 0) for cut in _CUTS)]
 )
 _WITH_OTHER_STARTS = np.array([*_WITH_CUTS, *((at, at + STEPS, 0, 0) for at in range(8, STEPS, 8))])
+
+Rows = tuple[Array, ...]  # of four arrays at most: Numba 0.57 leaks memory on a longer tuple
 
 
 class GrowableArray:
@@ -52,27 +54,29 @@ class TemplateIndex:
     def __init__(self, dimension: int, *, pose_free: bool, varied: bool = True) -> None:
         self.dimension = dimension
         self.pose_free = pose_free
-        self.paths: list[Array] = []  # one an example
+        self.paths = GrowableArray()  # one an example
         self.members: list[list[int]] = []  # each class's examples
         self.wholes = GrowableArray()  # each example's whole template
         # One row a template:
         self.outlines, self.sketches, self.measures = (GrowableArray() for _ in range(3))
         self.parts, self.examples, self.classes = (GrowableArray() for _ in range(3))
-        self.arrays: tuple[Array, ...] = ()  # the rows that a candidate takes over
+        # For the kernels: the rows that a candidate takes over, and what the search reads.
+        self.traits: Rows = ()
+        self.shapes: Rows = ()
         self._blocks = GrowableArray()  # the sketches, interleaved for `sketch_costs`
         self._varied_examples = _VARIED_EXAMPLES if varied else 0
 
     def add(self, paths: Sequence[Array], classes: Sequence[int]) -> None:
         """Append examples; `classes` numbers their classes from 0, in order of first appearance."""
-        first_example, first = len(self.paths), len(self.parts.rows)
+        first_example, first = len(self.paths.rows), len(self.parts.rows)
         all_parts = []
-        for path, number in zip(paths, classes, strict=True):
+        for example, (path, number) in enumerate(zip(paths, classes, strict=True), first_example):
             if number == len(self.members):
                 self.members.append([])
             varied = len(self.members[number]) < self._varied_examples
             all_parts.append(_variants_of(coordinates_of(path)) if varied else _ONLY_WHOLE)
-            self.members[number].append(len(self.paths))
-            self.paths.append(path)
+            self.members[number].append(example)
+        self.paths.extend(np.array(paths))
         outlines, measures = zip(*map(outlines_of, paths, all_parts), strict=True)
         counts = np.array([len(parts) for parts in all_parts])
         self.wholes.extend(first + np.cumsum(counts) - counts)
@@ -80,10 +84,8 @@ class TemplateIndex:
         self.sketches.extend(sketches_of(self.outlines.rows[first:]))
         self.measures.extend(np.concatenate(measures))
         self.parts.extend(np.concatenate(all_parts))
-        self.examples.extend(np.repeat(np.arange(first_example, len(self.paths)), counts))
+        self.examples.extend(np.repeat(first_example + np.arange(len(paths)), counts))
         self.classes.extend(np.repeat(classes, counts))
-        gathered = (self.classes, self.examples, self.parts, self.measures, self.outlines)
-        self.arrays = tuple(array.rows for array in gathered)
 
         sketches = self.sketches.rows
         missing = -(-len(sketches) // LANES) - len(self._blocks.rows)
@@ -93,11 +95,9 @@ class TemplateIndex:
         lanes = self._blocks.rows.reshape(-1, *sketches.shape[1:], LANES)
         lanes[block, :, :, lane] = sketches[first:]
 
-    def rough_costs(self, sketch: Array) -> Array:
-        """A quick estimate of the squared distance to every template."""
-        if self.pose_free:
-            return errors_in_best_pose(sketch, self.sketches.rows, self.dimension)
-        return sketch_costs(sketch, self._blocks.rows)[: len(self.parts.rows)]
+        self.traits = self.classes.rows, self.examples.rows, self.parts.rows, self.measures.rows
+        searched = sketches if self.pose_free else self._blocks.rows
+        self.shapes = searched, self.outlines.rows, self.wholes.rows, self.paths.rows
 
     def comparable(self, query: Array, outlines: Array) -> Array:
         """The outlines as they are or, where pose is ignored, turned to fit the query."""
@@ -105,7 +105,8 @@ class TemplateIndex:
 
     def class_distances(self, outline: Array) -> Array:
         """The distance to the whole example of each class that is roughly the nearest."""
-        costs = self.rough_costs(sketch_of(outline))[self.wholes.rows]
+        costs = rough_costs(sketch_of(outline), self.shapes, self.dimension, self.pose_free)
+        costs = costs[self.wholes.rows]
         nearest = self.wholes.rows[[members[costs[members].argmin()] for members in self.members]]
         return distances_to(outline, self.comparable(outline, self.outlines.rows[nearest]))
 
@@ -116,6 +117,15 @@ def _variants_of(points: Array) -> Array:
     return _WITH_OTHER_STARTS if is_loop(points) else _WITH_CUTS
 
 
+@kernel
+def rough_costs(sketch: Array, shapes: Rows, dimension: int, pose_free: bool) -> Array:
+    """A quick estimate of the squared distance to every template, given `TemplateIndex.shapes`."""
+    if pose_free:
+        return errors_in_best_pose(sketch, shapes[0], dimension)
+    return sketch_costs(sketch, shapes[0])[: len(shapes[1])]
+
+
+@kernel
 def turned_to_fit(query: Array, outlines: Array, dimension: int) -> Array:
     """Each outline in the pose that suits the query: found point for point, then along the warp."""
     rotations, _ = best_poses(sketch_of(query), sketches_of(outlines), dimension)
