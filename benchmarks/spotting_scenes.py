@@ -15,6 +15,7 @@ BODY_GESTURES = BODY_COMMANDS | {"draw_x", "draw_triangle"}
 LIKE_SWIPES = {"baseball_swing", "tennis_swing"}
 DESK_SWIPES = {"LEFT": "swipe_left", "RIGHT": "swipe_right"}
 DESK_PATHS = ("LEFT", "RIGHT", "CIRCLE", "V", "CROSS", "DENY")
+HALVES = ("odd", "even")
 Span = tuple[str, float, float]
 
 
@@ -27,9 +28,9 @@ class Scene:
     person: str = ""
 
 
-def is_held_out(person: str) -> bool:
-    """People with an even number. Where a set names nobody, each pair of streams has a number."""
-    return person[-1] in "02468"
+def half_of(person: str) -> str:
+    """By the person's number. Where a set names nobody, each pair of streams has a number."""
+    return HALVES[person[-1] in "02468"]
 
 
 def joint(path: Path, name: str) -> list[Recording]:

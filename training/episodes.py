@@ -11,6 +11,7 @@ from shapes import RATE, attempt, between, turned
 from simulator import Person, Sensor, Stream, Truth, reach, take_of, wander
 
 from trajsig_ros.datasets.starter import COMMANDS, DIGITS, LABELS, starter_examples
+from trajsig_ros.recognition.shapes import is_line, is_straight
 from trajsig_ros.recognition.spotting.outlines import (
     POINTS,
     outline_of,
@@ -52,6 +53,15 @@ def _rows(path):
     return with_directions(outlines[0])
 
 
+def _ways(form):
+    """The outlines that mean this gesture, such as a circle's from any start."""
+    paths = [form.path]
+    if form.cycle is not None:
+        phases = np.linspace(0, 1 if form.cycles < 1.5 else 2, shapes.FINE)
+        paths += [form.cycle(first + phases) for first in np.arange(8) / 8]
+    return list(map(_rows, paths))
+
+
 @functools.cache
 def _built_in_examples(labels, flat):
     return [_example(x, Stream(p, t)) for x, p, t in starter_examples(3 - flat, labels)]
@@ -76,12 +86,12 @@ def _built_in(labels, flat, rng):
     return TemplateSet(examples, earlier=shipped)
 
 
-def _acted(real, rng, performers, known, posture=None):
+def _acted(real, rng, performers, known, posture=None, rubs=True):
     """Phrases among everyday motion and shapes that were not taught.
 
     `performers` maps a label to a function that takes a person's turn, and gives a Form or frames.
     """
-    person, care = Person(rng, posture, real.idle), between(rng, 0.4, 1.4)
+    person, care = Person(rng, posture, real.idle, rubs), between(rng, 0.4, 1.4)
     person.wait(rng.uniform(0, 1.5))
     labels = [*performers, *(x for x in performers if "swipe" in x)]  # swipes are hardest
     while person.seconds < SECONDS:
@@ -144,11 +154,14 @@ def _random_classes(rng):
         gesture = shapes.random_gesture(rng)
         if rng.random() < 0.15:
             gesture = shapes.built_in(rng.choice(LABELS), all_forms=False)
+        figures = [form for _, form in classes.values() if form.cycle is None and form.seconds < 3]
+        if figures and rng.random() < 0.1:
+            gesture = shapes.longer_gesture(_pick(rng, figures), rng)
         form = gesture(rng)
         rows = _rows(form.path)
         if all(warped_distance(rows, one) > _ALIKE * (2 if form.cycle else 1.2) for one in known):
             classes[f"class{n}"] = gesture, form
-            known.append(rows)
+            known += _ways(form)
     return classes
 
 
@@ -193,7 +206,7 @@ def _sensors(rng):
 def simulated_taught(real, rng):
     classes, (teaching, using) = _random_classes(rng), _sensors(rng)
     chords = {x: np.abs(form.path[-1] - form.path[0]) for x, (_, form) in classes.items()}
-    lines = [x for x, (_, form) in classes.items() if _is_line(form.path)]
+    lines = [x for x, (_, form) in classes.items() if is_straight(form.path)]
     if teaching.flat or not teaching.has_depth or not using.has_depth:  # a push is not seen
         in_depth = [x for x, (_, f) in classes.items() if np.ptp(f.path, axis=0).argmax() == 2]
         classes = {x: one for x, one in classes.items() if x not in in_depth}
@@ -204,13 +217,10 @@ def simulated_taught(real, rng):
     teachers, users = _pick(rng, [(own, own), (own, own), (own, others), (others, others)])
     # Whoever teaches an upward or downward line keeps the hand up between gestures.
     upright = any(chords[x].argmax() == 1 for x in lines) and rng.random() < 0.8
-    known = [_rows(form.path) for _, form in classes.values()]
-    stream = _acted(real, rng, users, known, "raised" if upright else None)
+    known = [rows for _, form in classes.values() for rows in _ways(form)]
+    rubs = not any(form.cycle and is_line(form.path) for _, form in classes.values())
+    stream = _acted(real, rng, users, known, "raised" if upright else None, rubs)
     return _finished(rng, *_taught(teachers, rng, teaching), using(stream))
-
-
-def _is_line(path):
-    return np.linalg.norm(path[-1] - path[0]) > 0.8 * shapes.arc_lengths(path)[-1]
 
 
 def recorded_strokes(real, rng):

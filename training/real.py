@@ -26,10 +26,10 @@ def at_rate(points, times):
 
 
 class Recordings:
-    """Half of the people and streams: with `held_out`, those that `scenes.is_held_out` names."""
+    """One of the `scenes.HALVES` of the people and streams."""
 
-    def __init__(self, data: Path, held_out: bool = False):
-        self._data, self._held_out = data, held_out
+    def __init__(self, data: Path, half: str):
+        self._data, self._half = data, half
         self.takes = self._kept(scenes.body_takes(data))
         self.desk = self._kept(list(scenes.desk_streams(data)), lambda pair: pair[0])
         self.everyday = {"actions": self._actions(), "walks": [], "talk": []}
@@ -56,7 +56,7 @@ class Recordings:
         self.idle = self._snippets()
 
     def _kept(self, items, recording=lambda item: item):
-        return [x for x in items if scenes.is_held_out(recording(x).person) == self._held_out]
+        return [x for x in items if scenes.half_of(recording(x).person) == self._half]
 
     def _streams(self, found):
         streams = []

@@ -4,6 +4,7 @@ Everything is in metres and optical axes (x to the image's right, y down, z away
 ranges were chosen by looking at the recordings that training/real.py lists.
 """
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -123,7 +124,7 @@ def loop(turn, start=None, radius=None):
 
     def person(rng):
         size = radius * np.exp(rng.normal(0, 0.22)) if radius else between(rng, 0.085, 0.37)
-        first = rng.random() if start is None or rng.random() < 0.15 else rng.normal(start, 0.05)
+        first = rng.random() if start is None or rng.random() < 0.3 else rng.normal(start, 0.05)
         linear = np.diag([np.exp(rng.normal(-0.06, 0.13)), 1, 1]) @ turned(rng, 14, 14, 30)
         dents = rng.normal(0, 0.035, 4) * rng.choice([0, 1, 1, 1.5])
 
@@ -156,7 +157,7 @@ def oscillation(direction, width=None, hertz=None):
             points = np.cos(a) * direction / 2 + np.cos(a) ** 2 * arch + np.sin(a) * oval
             return size * points @ linear
 
-        cycles = rng.uniform(1.8, 3.5)
+        cycles = rng.uniform(1.8, 3.5) if rng.random() < 0.7 else between(rng, 3.5, 8)
         return Form(cycle(_ALONG * cycles), 1 / rate, cycle, cycles)
 
     return person
@@ -184,7 +185,12 @@ def built_in(label, all_forms=True):
         return loop(1 if "anti" in label else -1)
     if label == "wave":
         return oscillation((1, 0, 0))
-    return figure(forms_of(label, all_forms))
+    paths = forms_of(label, all_forms)
+    if label == "0" and all_forms:  # an oval or a circle, begun anywhere
+        for first, width in itertools.product(np.arange(0.3, 6.3, 1.0), (-0.7, -1, 1)):
+            angles = first + 2.05 * np.pi * _ALONG
+            paths.append(np.column_stack([width * np.sin(angles), -np.cos(angles), 0 * angles]))
+    return figure(paths)
 
 
 def random_path(rng):
@@ -223,8 +229,18 @@ def random_gesture(rng):
         start = rng.choice([0.75, 0.75, 0.25, 0, 0.5])
         return loop(rng.choice([-1, 1]), start, between(rng, 0.07, 0.3))
     if kind < 0.38:
-        return oscillation(axis, between(rng, 0.06, 0.35), between(rng, 1.2, 3.2))
+        return oscillation(axis, between(rng, 0.05, 0.35), between(rng, 1.2, 4))
     return figure([random_path(rng)], between(rng, 0.15, 0.6), between(rng, 0.9, 4.5))
+
+
+def longer_gesture(form, rng):
+    """A class that begins as this one does, and goes on."""
+    path = by_arc_length(np.ascontiguousarray(form.path), FINE)
+    size, more = np.ptp(path, axis=0).max(), random_path(rng)
+    more = (more - more[0]) * size * rng.uniform(0.6, 1.1) / np.ptp(more, axis=0).max()
+    longer = np.vstack([path, path[-1] + more[1:]])
+    extent = np.ptp(longer, axis=0).max()
+    return figure([longer], extent, arc_lengths(path)[-1] / extent / max(form.seconds - 0.2, 0.3))
 
 
 def near_miss(form, rng):

@@ -47,8 +47,8 @@ def wander(rng, frames, metres, seconds):
 class Person:
     """One person's hand. It is `down` at the hip or in the lap, or up where gestures are made."""
 
-    def __init__(self, rng, posture=None, idle=()):
-        self.rng, self.idle = rng, idle
+    def __init__(self, rng, posture=None, idle=(), rubs=True):
+        self.rng, self.idle, self._rubs = rng, idle, rubs
         self.posture = posture or rng.choice(["standing", "seated", "raised"], p=[0.45, 0.2, 0.35])
         self.tempo = between(rng, 0.55, 1.25)
         side = rng.choice([-1, 1])
@@ -233,11 +233,12 @@ class Person:
         """The hand comes in and forwards, stops dead against the other, and opens again."""
         rng = self.rng
         inwards = np.array([-np.sign(self.rest[0]), rng.normal(0, 0.15), rng.uniform(-0.9, -0.2)])
-        inwards *= between(rng, 0.12, 0.5)
+        inwards *= between(rng, 0.12, 0.7)
         self.reach_to(rng.normal(0, 0.05, 3) - inwards, rng.uniform(0.5, 0.9))
         self.wait(rng.uniform(-0.2, 0.1))
-        seconds, bow = between(rng, 0.2, 0.5), [0, 0, -0.2 * abs(inwards[0])]
-        for left in range(rng.integers(1, 5), -1, -1):
+        seconds = between(rng, 0.1, 0.3) + 0.4 * abs(inwards[0]) * rng.uniform(0.5, 1.2)
+        bow = abs(inwards[0]) * np.array([0, rng.normal(0, 0.1), -0.2])
+        for left in range(rng.integers(1, 6), -1, -1):
             self.move(reach(inwards, seconds, bow, 1.5))
             self.wait(rng.uniform(0, 0.1))
             if left:
@@ -259,6 +260,8 @@ class Person:
 
     def _rub(self):
         """To and fro, but no wave: tiny, steep, in depth, or round and round in a level plane."""
+        if not self._rubs:  # it could be a gesture of the library
+            return
         rng = self.rng
         size, across = between(rng, 0.04, 0.3), np.zeros(3)
         along = np.array([rng.normal(0, 0.5), *rng.normal(0, 1, 2)])

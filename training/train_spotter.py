@@ -4,13 +4,14 @@ The product's own search runs over each episode, and its matches are labelled fr
 are easy, so only some are kept, with weights that make up for it. The first round keeps them at
 random. The later ones keep those that the network so far does not dismiss.
 
-Three rounds use half of the people, and give the weights in the work folder, which the benchmarks
-test on the other half. A fourth adds that other half, and gives the weights that are shipped.
-Both are then tuned on a fifth round, of slow and steady swipes.
+The recorded people are split in two halves. Each half gives weights in the work folder, which the
+benchmarks test on the other half, and both together give the weights that are shipped. All three
+are then tuned on a last round, of slow and steady swipes.
 """
 
 import multiprocessing
 import shutil
+import zlib
 from collections import defaultdict
 from pathlib import Path
 
@@ -18,7 +19,7 @@ import numpy as np
 import torch
 from episodes import KINDS
 from fitting import fit, loaded, options, perceptron, save
-from real import Recordings
+from real import Recordings, scenes
 
 from trajsig_ros.recognition.spotting import network
 from trajsig_ros.recognition.spotting.features import (
@@ -36,6 +37,7 @@ from trajsig_ros.trajectory.resampling import arc_lengths
 NEGATIVE, POSITIVE, IGNORED = 0, 1, -1
 _MOST_MATCHES = 10  # that one gesture counts as, however many cycles it has
 _BATCH = 512
+_MINING, _STEADY = (200, 600), 250  # episodes in the first two rounds, and in the last
 # Chosen by trial on the held-out people.
 _FINAL = {"passes": 6, "noise": 0.35, "sharpness": 3.5, "lines": 2.5, "caution": 1.9}
 _ROUND = []  # the workers inherit it
@@ -126,10 +128,11 @@ def labelled(episode, starts, matches):
 
 
 def rows_of(seed):
-    """Features, labels and weights from one episode. `_ROUND` says of which people and kinds."""
+    """Features, labels, weights and kinds from one episode of the `_ROUND`."""
     (real, kinds, miner), rng = _ROUND, np.random.default_rng(seed)
     shares = np.array([KINDS[kind][1] for kind in kinds])
-    episode = KINDS[rng.choice(kinds, p=shares / shares.sum())][0](real, rng)
+    kind = rng.choice(kinds, p=shares / shares.sum())
+    episode = KINDS[kind][0](real, rng)
     if episode.templates.arrays is None:
         return None
     starts = track_starts(episode.stream, rng)
@@ -138,20 +141,21 @@ def rows_of(seed):
         return None
     labels, weights = (x[rows[:, 0].astype(int)] for x in labelled(episode, starts, matches))
     columns = np.concatenate(features).astype(np.float16), labels, weights * rows[:, 1]
+    columns += (np.full(len(labels), list(KINDS).index(kind), np.uint8),)
     return [column[labels != IGNORED] for column in columns]
 
 
-def collected(args, number, real, kinds, miner):
+def collected(args, name, episodes, real, kinds, miner):
     """The rows of one round. They are kept in the work folder, so that a run can be resumed."""
-    path = args.work / f"round{number}.npz"
+    path = args.work / f"{name}.npz"
     if not path.exists():
         _ROUND[:] = real, kinds, miner and network.Network(miner)
-        seeds = [(args.seed, number, n) for n in range(args.episodes[number])]
+        seeds = [(args.seed, zlib.crc32(name.encode()), n) for n in range(episodes)]
         with multiprocessing.get_context("fork").Pool(args.workers) as pool:
             found = list(filter(None, pool.imap(rows_of, seeds, 20)))
         np.savez(path, *(np.concatenate(column) for column in zip(*found, strict=True)))
     with np.load(path) as arrays:
-        print(f"round {number}: {len(arrays['arr_1'])} rows", flush=True)
+        print(f"{name}: {len(arrays['arr_1'])} rows", flush=True)
         return [arrays[name] for name in arrays.files]
 
 
@@ -164,7 +168,7 @@ def fitted(rounds, seed, passes=6, noise=0.4, sharpness=1.0, lines=1.0, caution=
     """
     torch.manual_seed(seed)
     columns = (np.concatenate(column) for column in zip(*rounds, strict=True))
-    features, labels, weights = map(torch.from_numpy, columns)
+    features, labels, weights, _ = map(torch.from_numpy, columns)
     labels, weights = labels.float(), weights.float() * (2 - labels)
     straight = (labels == 1) & (features[:, TEMPLATE_LENGTH] < np.log(4 / 6))
     weights[straight] *= lines
@@ -222,26 +226,30 @@ def tuned(path, rounds, added, seed):
 def main():
     parser = options(__doc__)
     parser.add_argument("work", type=Path, help="a folder for the rows and the held-out weights")
-    parser.add_argument("--episodes", type=int, nargs=5, default=[200, 800, 4000, 1800, 250])
+    parser.add_argument("--episodes", type=int, default=4500, help="for each half of the people")
     parser.add_argument("--workers", type=int, default=2)
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
-    shutil.copy(network.WEIGHTS / "trimmer.npz", args.work)
-    real, rounds, miner = Recordings(args.data), [], None
+    torch.set_num_threads(1)  # a pool that is forked after more threads have run can hang
+    halves = {half: Recordings(args.data, half) for half in scenes.HALVES}
+    first, miner = halves[scenes.HALVES[0]], None
     kinds = [kind for kind in KINDS if kind != "steady swipes"]  # those have a round of their own
-    for number in range(2):
-        rounds = [collected(args, number, real, kinds, miner)]
+    for number, episodes in enumerate(_MINING):
+        rows = collected(args, f"mining{number}", episodes, first, kinds, miner)
         miner = args.work / f"miner{number}.npz"
         if not miner.exists():
-            save(fitted(rounds, args.seed), miner)
-    rounds.append(collected(args, 2, real, kinds, miner))
-    recorded = [kind for kind in kinds if not kind.startswith("simulated")]
-    others = collected(args, 3, Recordings(args.data, held_out=True), recorded, miner)
-    steady = collected(args, 4, real, ["steady swipes"], miner)
-    for folder, rows in ((args.work, rounds), (network.WEIGHTS, [*rounds, others])):
+            save(fitted([rows], args.seed), miner)
+    rounds = {
+        x: collected(args, x, args.episodes, real, kinds, miner) for x, real in halves.items()
+    }
+    steady = collected(args, "steady", _STEADY, first, ["steady swipes"], miner)
+    outputs = {args.work / half: [rows] for half, rows in rounds.items()}
+    for folder, rows in (outputs | {network.WEIGHTS: list(rounds.values())}).items():
         path = folder / "spotter.npz"
         save(fitted(rows, args.seed, **_FINAL), path)
         save(tuned(path, rows, steady, args.seed), path)
+    for folder in outputs:
+        shutil.copy(network.WEIGHTS / "trimmer.npz", folder)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,13 @@
 """Fit the network that finds the stroke within a take. Run this before train_spotter.py.
 
-It sees simulated takes, and strokes and everyday motion of the people who are not held out.
+It sees simulated takes, and strokes and everyday motion of the first half of the people.
 """
 
 import numpy as np
 import shapes
 import torch
 from fitting import fit, options, perceptron, save
-from real import Recordings
+from real import Recordings, scenes
 from simulator import Person, Sensor, Stream, Truth, take_of
 
 from trajsig_ros.datasets.starter import LABELS
@@ -85,7 +85,7 @@ def main():
     parser.add_argument("--steps", type=int, default=6_000)
     args = parser.parse_args()
     torch.manual_seed(args.seed)
-    real = Recordings(args.data)
+    real = Recordings(args.data, scenes.HALVES[0])
     features, ends, meant = examples(real, args.takes, np.random.default_rng(args.seed))
     model = perceptron(features.shape[2], 128, 96, 48, 3)
     places = torch.arange(TAKE_POINTS)[None, :, None]

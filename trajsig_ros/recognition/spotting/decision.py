@@ -33,7 +33,10 @@ _NEAR_MISS = -2.5  # from which a candidate that is not accepted is reported as 
 _GOES_ON = -1.5  # from which the prefix of a longer gesture holds back a shorter one
 _GUESS = -2.0  # from which a prefix is reported as progress
 
-_LEAST_WAIT = 0.25  # seconds after a stroke, in which the hand shows whether it goes on
+# Seconds after a stroke before it may fire. A line may be the first of a wave or a clap, and a
+# rest may be a hesitation. An intricate shape that the hand has left is over.
+_WAIT, _SHORT_WAIT = 0.4, 0.2
+_PREFIX_LIFE = 0.25  # seconds for which a likely prefix counts
 _SEAM = 0.15  # seconds by which two spans may overlap, or lie apart and still be one movement
 _CYCLE_STEP = 0.6  # seconds within which a loop or a wave that goes on matches again
 _MARGIN = 0.05  # of a span's duration, at each end, where the hand had hardly begun or stopped
@@ -84,7 +87,7 @@ class TrackDecider:
         if self._held:
             candidates, self._held = sorted([*candidates, self._held], key=_best_first), None
         candidates = self._absorb(candidates)
-        self._prefixes = [seen for seen in self._prefixes if now - seen[0] < _LEAST_WAIT]
+        self._prefixes = [seen for seen in self._prefixes if now - seen[0] < _PREFIX_LIFE]
         if any(map(self._is_new, candidates)):
             likely = (x for x in self._under_way() if x.share < 1 and x.logit > _GOES_ON)
             self._prefixes += [(now, prefix) for prefix in likely]
@@ -161,7 +164,8 @@ class TrackDecider:
         waiting = max(1 - (now - one.end) / self._pause, 0.0)
         haste = _HASTE * waiting * (0.25 if last else 1.0)
         ranking = self._ranking(one, candidates)
-        ripe = last or now - one.end >= min(_LEAST_WAIT, self._pause)
+        left = one.length > _STRAIGHT and not self._is_still(one.end)
+        ripe = last or now - one.end >= min(_SHORT_WAIT if left else _WAIT, self._pause)
         needed = 1 - self._recognizer.sensitivity
         likely = ripe and _probability(one.logit - haste) > needed
         if self._goes_on(one) and not (waiting == 0 and self._is_still(one.end + _SEAM)):

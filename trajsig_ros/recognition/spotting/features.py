@@ -123,7 +123,7 @@ def _traits(
         out[8] += np.log(taught["seconds"])
     out[9], out[10] = _log_ratio(match["length"], 6.0), _log_ratio(taught["length"], 6.0)
     out[11], out[12] = 4 * taught["class_spread"], np.log(min(taught["class_count"], 8.0))
-    out[13], out[14] = taught["untrimmed"], 4 * (1 - taught["share"])
+    out[13], out[14] = taught["untrimmed"] - taught["variant"], 4 * (1 - taught["share"])
     fastest = jitter = gap = 0.0
     for i in range(first, last):
         fastest = max(fastest, distance(path.points, i, i + 1))

@@ -16,6 +16,7 @@ from trajsig_ros.recognition.spotting.outlines import (
 )
 from trajsig_ros.recognition.spotting.samples import RATE, channel_weights, even_path, stroke_times
 from trajsig_ros.recognition.spotting.trimming import trim
+from trajsig_ros.recognition.spotting.variants import variants_of
 from trajsig_ros.trajectory.arrays import Array, kernel
 from trajsig_ros.trajectory.stroke import Stroke
 
@@ -30,6 +31,7 @@ TEMPLATE = np.dtype(
         ("seconds", "f8"),  # 0 if the example has no times
         ("lead", "i8"),  # the first channel of the point that moves most
         ("untrimmed", "f8"),  # 1 for a take with its rise and drop
+        ("variant", "f8"),  # 1 for one of `variants_of` the example
         ("class_size", "f8"),  # the median size in its class
         ("class_spread", "f8"),  # the median distance from one template to the nearest other
         ("class_count", "f8"),  # examples that were picked
@@ -44,7 +46,8 @@ _NEGATIVES = 48  # examples; they have no common shape
 _MOST_COMPARED = 64  # examples of a class, from which its templates are picked
 _NEWEST = 0.25  # of a class's templates are its latest examples, so that a correction counts
 _TRIMMED = 0.85  # of a take's length; with less left, the whole take is a template too
-_RISE = 0.3  # of a stroke's extent: how far below its middle the arm rests, at least
+_RISE = 0.3  # of a stroke's extent: how far from it, and below its middle, the arm rests
+_ALIKE, _SAME = 0.3, 0.15  # the distances between two takes of one gesture, and between copies
 _SLOWEST = 2.5  # times the duration of the longest example
 _AT_LEAST = 8.0  # seconds that a stroke may last, however brisk the examples
 
@@ -109,6 +112,8 @@ class TemplateSet:
             table = np.concatenate(traits)
             table["library_size"] = np.median([own["class_size"][0] for own in traits])
             rows, paces, sketches = (np.concatenate([e[n] for e in picked]) for n in (2, 3, 4))
+            kept = _worth_keeping(table, rows)
+            table, rows, paces, sketches = table[kept], rows[kept], paces[kept], sketches[kept]
             self.arrays = TemplateArrays(table, rows, paces, sketches.T.copy(), dimension, any_pose)
             self.smallest = float(table["size"][table["share"] == 1].min())
             self.longest = float(np.clip(_SLOWEST * table["seconds"].max(), _AT_LEAST, LONGEST))
@@ -145,6 +150,9 @@ class TemplateSet:
             trimmed, whole = (part[0][0]["size"] * part[0][0]["length"] for part in parts)
             parts[1][0]["untrimmed"] = 1
             parts = parts[: 1 + int(trimmed < _TRIMMED * whole)]
+        for variant in variants_of(paths[0]):
+            parts.append(_templates_of(variant, stroke.dimension, self._any_pose))
+            parts[-1][0]["variant"] = 1
         arrays = [np.concatenate(column) for column in zip(*parts, strict=True)]
         if stroke.times is None:
             arrays[0]["seconds"], arrays[2][:] = 0, 0
@@ -154,7 +162,7 @@ class TemplateSet:
 
 
 def _without_rise_and_drop(take: Stroke, first: int, last: int) -> tuple[int, int]:
-    """The trimmed span if the take begins and ends low, where an arm would rest; else all of it.
+    """The trimmed span if the arm rises to it from below and ends there again; else all of it.
 
     The trimmer may take a part of an intricate stroke for all of it, and that part would fire.
     """
@@ -163,7 +171,32 @@ def _without_rise_and_drop(take: Stroke, first: int, last: int) -> tuple[int, in
     inner = down[first : last + 1]
     extent = np.ptp(take.points[first : last + 1, marker], axis=0).max()
     low = max(inner.max() - 0.05 * extent, np.median(inner) + _RISE * extent)
-    return (first, last) if min(down[0], down[-1]) > low else (0, len(down) - 1)
+    rise = np.linalg.norm(take.points[first, marker] - take.points[0, marker])
+    from_rest = min(down[0], down[-1]) > low and rise > _RISE * extent
+    return (first, last) if from_rest else (0, len(down) - 1)
+
+
+@kernel
+def _worth_keeping(traits: Array, rows: Array) -> Array:
+    """All templates but the variants that their class has already, or that another class has too.
+
+    Two knocks are a variant of four, but not if they are taught as a gesture of their own.
+    """
+    kept, wholes = (
+        np.ones(len(traits), np.bool_),
+        [n for n, t in enumerate(traits) if t["share"] == 1],
+    )
+    for n in range(len(traits)):
+        if traits[n]["share"] < 1:  # a prefix follows its whole
+            kept[n] = kept[n - 1]
+        elif traits[n]["variant"]:
+            for k in wholes:
+                own = traits[k]["label"] == traits[n]["label"]
+                counts = not own or not traits[k]["variant"] or (k < n and kept[k])
+                if counts and warped_distance(rows[n], rows[k]) < (_SAME if own else _ALIKE):
+                    kept[n] = False
+                    break
+    return kept
 
 
 def _medoids(examples: list[_Example], quota: int, newest: int) -> tuple[list[int], float]:
