@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 from recordings import Recording, load, load_spans
-from spotting_natural import chooser, options, recognizer_for
+from spotting_natural import folds, options, recognizer_for
 
 from trajsig_ros.datasets.motion import chained
 from trajsig_ros.datasets.starter import COMMANDS, DIGITS, LABELS, performed, phrases
@@ -66,12 +66,11 @@ def total_score(given: Iterable[Stream]) -> StreamScore:
     return sum((score_stream(one.spotter(), *one[2:]) for one in given), StreamScore())
 
 
-def streams(data: Path, choose: Callable) -> None:
+def streams(data: Path, work: Path | None) -> None:
     names = "madlab_digits", "madlab_solids", "machete_vive_two_hands"
-    for name, given in (
-        {"mouse": mouse_sessions(data)} | {x: joined(data, x) for x in names}
-    ).items():
-        total = total_score(choose(given))
+    for name in ("mouse", *names):
+        given = list(mouse_sessions(data) if name == "mouse" else joined(data, name))
+        total = total_score(one for choose in folds(work) for one in choose(given))
         print(
             f"{name}: {total.seconds / 60:.0f} min, F1 {total.f1:.3f} of {total.gestures}, "
             f"{total.false_a_minute:.2f} false a minute, after {total.delay():.2f} and "
@@ -101,8 +100,9 @@ def settled_shares(stream: Stream) -> list[float]:
     return shares
 
 
-def early(data: Path, choose: Callable) -> None:
-    shares = [x for one in choose(joined(data, "madlab_digits")) for x in settled_shares(one)]
+def early(data: Path, work: Path | None) -> None:
+    given = (one for choose in folds(work) for one in choose(joined(data, "madlab_digits")))
+    shares = [share for one in given for share in settled_shares(one)]
     print(f"madlab_digits: median {np.median(shares):.0%}, p90 {np.quantile(shares, 0.9):.0%}")
 
 
@@ -112,7 +112,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - began
 
 
-def speed(data: Path, choose: Callable) -> None:
+def speed(data: Path, work: Path | None) -> None:
     """On a hand that gestures or moves nearly all the time, in 3-D at 30 Hz."""
     rng = np.random.default_rng(0)
     stream = phrases([*COMMANDS, *DIGITS], rng)
@@ -135,10 +135,9 @@ def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--tasks", nargs="+", choices=tasks, default=list(tasks))
     args = parser.parse_args()
-    choose = chooser(args)
     Spotter(Recognizer()).prepare()
     for name in args.tasks:
-        tasks[name](args.data, choose)
+        tasks[name](args.data, args.held_out)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import spotting_natural as natural
@@ -58,17 +59,19 @@ CONDITIONS: dict[str, Callable[[Scene, np.random.Generator], Scene]] = {
 }
 
 
-def under(condition: str, tests: list[Scene], seed: int = 0) -> Tally:
-    rng = np.random.default_rng(seed)
+def under(condition: str, tests: list[Scene], seed: int = 0, work: Path | None = None) -> Tally:
+    rng, tally = np.random.default_rng(seed), Tally()
     tests = [CONDITIONS[condition](scene, rng) for scene in tests]
-    return run(recognizer_for("starter", tests[0].points.shape[1]), tests, Tally())
+    for choose in natural.folds(work):
+        run(recognizer_for("starter", tests[0].points.shape[1]), choose(tests), tally)
+    return tally
 
 
 def main() -> None:
     args = natural.options(__doc__).parse_args()
-    tests = natural.chooser(args)(natural.standing(args.data, np.random.default_rng(args.seed)))
+    tests = natural.standing(args.data, np.random.default_rng(args.seed))
     for condition in CONDITIONS:
-        print(f"{condition}: {under(condition, tests, args.seed)}", flush=True)
+        print(f"{condition}: {under(condition, tests, args.seed, args.held_out)}", flush=True)
 
 
 if __name__ == "__main__":

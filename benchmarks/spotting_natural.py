@@ -16,9 +16,11 @@ reported at most 1.2 s after it. Every other event is wrong, a second one for th
 """
 
 import argparse
+import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -159,15 +161,30 @@ def trials(task: str, data: Path, rng: np.random.Generator) -> Iterator[Trial]:
         yield from (taught_standing if task == "taught" else taught_desk)(data, rng)
 
 
-def held_out(tests: list[Scene]) -> list[Scene]:
-    return [scene for scene in tests if not scene.person or scenes.is_held_out(scene.person)]
+def folds(work: Path | None) -> Iterator[Callable[[Iterable], list]]:
+    """Load each half's weights in turn, and give a filter for the tests that they never saw.
+
+    Without a `work` folder, the shipped weights get all tests. Generated tests are run once.
+    """
+    if work is None:
+        yield list
+        return
+    for seen, other in itertools.permutations(scenes.HALVES):
+        network.WEIGHTS = work / seen
+        network.network.cache_clear()
+        yield partial(_of_half, other)
 
 
-def measure(task: str, data: Path, seed: int = 0, choose=list, **settings) -> Tally:
+def _of_half(half: str, tests: Iterable) -> list:
+    return [one for one in tests if scenes.half_of(one.person or "0") == half]
+
+
+def measure(task: str, data: Path, seed: int = 0, work: Path | None = None, **settings) -> Tally:
     tally = Tally()
-    for library, tests in trials(task, data, np.random.default_rng(seed)):
-        if tests := choose(tests):
-            run(recognizer_for(library, tests[0].points.shape[1], **settings), tests, tally)
+    for choose in folds(work):
+        for library, tests in trials(task, data, np.random.default_rng(seed)):
+            if tests := choose(tests):
+                run(recognizer_for(library, tests[0].points.shape[1], **settings), tests, tally)
     return tally
 
 
@@ -180,18 +197,10 @@ def options(description: str) -> argparse.ArgumentParser:
     parser.add_argument(
         "--held-out",
         type=Path,
-        metavar="WEIGHTS",
-        help="use the weights that training with --hold-out wrote to this folder, and test only "
-        "on the people whom they never saw",
+        metavar="WORK",
+        help="test each person with the weights in training's work folder that never saw them",
     )
     return parser
-
-
-def chooser(args: argparse.Namespace):
-    """The function that picks the scenes to test on."""
-    if args.held_out:
-        network.WEIGHTS = args.held_out
-    return held_out if args.held_out else list
 
 
 def main() -> None:
@@ -200,7 +209,7 @@ def main() -> None:
     parser.add_argument("--sensitivity", type=float, default=0.5)
     args = parser.parse_args()
     for task in args.tasks:
-        tally = measure(task, args.data, args.seed, chooser(args), sensitivity=args.sensitivity)
+        tally = measure(task, args.data, args.seed, args.held_out, sensitivity=args.sensitivity)
         print(f"{task}: {tally}", flush=True)
 
 
