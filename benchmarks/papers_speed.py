@@ -14,7 +14,7 @@ from trajsig_ros.descriptors.curves import by_frame
 from trajsig_ros.descriptors.shape_tree import shape_tree
 from trajsig_ros.descriptors.signature import approximate_signature
 from trajsig_ros.descriptors.table import method_from
-from trajsig_ros.descriptors.warping import printed_terms, templates_from, warped_distances
+from trajsig_ros.descriptors.warping import packed_series, printed_terms, warped_distances
 from trajsig_ros.settings.description import DescriptionSettings
 from trajsig_ros.trajectory.stroke import stroke_from
 
@@ -46,9 +46,7 @@ def _warping(digits: list[np.ndarray], length: int) -> Iterator[tuple]:
     block = ((0, 1), (1, len(series)))
     peer = partial(dtw_ndim.distance_matrix_fast, series, block=block, compact=True, parallel=False)
     for cost, rows in {"Euclidean": series, "eq. 30": list(map(printed_terms, series))}.items():
-        ours = partial(
-            warped_distances, rows[0], templates_from(rows[1:]), printed=cost == "eq. 30"
-        )
+        ours = partial(warped_distances, rows[0], packed_series(rows[1:]), printed=cost == "eq. 30")
         job = f"DTW, {length} x {length}, {cost}"
         yield _row(job, "dtaidistance", (ours, peer), 1e9 / (count * length**2), "ns a cell")
 

@@ -11,7 +11,7 @@ from recordings import hide, load
 
 from trajsig_ros.descriptors.curves import by_frame, mean_template
 from trajsig_ros.descriptors.signature_scales import multiscale_signature
-from trajsig_ros.descriptors.warping import templates_from, warped_distances
+from trajsig_ros.descriptors.warping import packed_series, warped_distances
 from trajsig_ros.evaluation.splits import half_splits
 
 REPEATS = 50
@@ -167,7 +167,7 @@ def _mean_signatures(data: Path) -> Iterator[float]:
         right = []
         for known, tests in half_splits(labels, count, REPEATS, np.random.default_rng(count)):
             names = np.unique(labels[known])
-            means = templates_from([rows[known[labels[known] == n]].mean(axis=0) for n in names])
+            means = packed_series([rows[known[labels[known] == n]].mean(axis=0) for n in names])
             nearest = [warped_distances(rows[i], means).argmin() for i in tests]
             right.append(100 * np.mean(names[nearest] == labels[tests]))
         yield np.mean(right)

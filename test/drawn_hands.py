@@ -10,7 +10,7 @@ import numpy as np
 from trajsig_ros.camera.images import picture_of
 from trajsig_ros.hands.crops import crop_around_joints
 from trajsig_ros.hands.networks import Landmarks, Palm
-from trajsig_ros.hands.skeleton import PALM, PARENTS
+from trajsig_ros.hands.skeleton import PALM_JOINTS, PARENTS
 
 SIZE, FOCAL = (640, 480), 500.0
 
@@ -21,7 +21,7 @@ def _open_hand():
     for degrees, first in ((-60, 0.04), (-18, 0.09), (0, 0.09), (16, 0.087), (33, 0.083)):
         way = np.array([math.sin(math.radians(degrees)), -math.cos(math.radians(degrees)), 0])
         joints += [(first + 0.026 * bone) * way for bone in range(4)]
-    return np.array(joints) - np.mean(np.array(joints)[PALM], axis=0)
+    return np.array(joints) - np.mean(np.array(joints)[PALM_JOINTS], axis=0)
 
 
 OPEN_HAND = _open_hand()
@@ -75,7 +75,7 @@ class DrawnNetworks:
         palms = []
         for hand in self._unhidden():
             joints = hand.pixels()
-            centre, crop = joints[PALM, :2].mean(axis=0), crop_around_joints(joints)
+            centre, crop = joints[PALM_JOINTS, :2].mean(axis=0), crop_around_joints(joints)
             inside = np.abs(centre - window[:2]).max() < window.side / 2
             if inside and 9 < crop.side / 2.6 / window.side * (128 if quick else 192) < 70:
                 palms.append(Palm(centre, crop.side / 2.6, min(hand.presence, 0.9), crop))

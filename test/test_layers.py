@@ -48,8 +48,8 @@ def test_a_package_imports_only_those_before_it(package):
 def test_help_loads_nothing_heavy():
     code = """if True:
         import contextlib, sys
-        from trajsig_ros.cli.main import COMMANDS, main
-        for words in [[], *([name] for name in COMMANDS)]:
+        from trajsig_ros.cli.main import SUBCOMMANDS, main
+        for words in [[], *([name] for name in SUBCOMMANDS)]:
             with contextlib.suppress(SystemExit), contextlib.redirect_stdout(None):
                 main([*words, "--help"])
         print(*sys.modules)

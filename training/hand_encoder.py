@@ -18,7 +18,11 @@ from torch import nn
 from trajsig_ros.recognition.hand import encoder
 from trajsig_ros.recognition.hand.frames import ALONG, RATE, frames_from
 from trajsig_ros.recognition.hand.joints import hand_point
-from trajsig_ros.recognition.hand.motion_features import FEATURES, STEPS, motion_features
+from trajsig_ros.recognition.hand.motion_features import (
+    MOTION_FEATURES,
+    MOTION_STEPS,
+    motion_features,
+)
 
 TAKES = 3  # of each gesture in an episode
 NO_GESTURE = -1
@@ -121,14 +125,14 @@ class Encoder(nn.Module):
 
     def __init__(self):
         super().__init__()
-        widths = [2 * FEATURES, 80, 96, 112]
+        widths = [2 * MOTION_FEATURES, 80, 96, 112]
         self.first = nn.Linear(widths[0], widths[1])
         self.halving = nn.ModuleList(nn.Linear(4 * a, b) for a, b in pairwise(widths[1:]))
-        self.whole = nn.Linear(STEPS // 8 * widths[-1] + sum(widths[1:]), 192)
-        self.last = nn.Linear(192, 2 * encoder.SIZE)
+        self.whole = nn.Linear(MOTION_STEPS // 8 * widths[-1] + sum(widths[1:]), 192)
+        self.last = nn.Linear(192, 2 * encoder.CODE_SIZE)
 
     def forward(self, features):
-        steps = self.first(features.reshape(len(features), STEPS // 2, -1)).relu()
+        steps = self.first(features.reshape(len(features), MOTION_STEPS // 2, -1)).relu()
         means = [steps.mean(dim=1)]
         for layer in self.halving:
             pairs = nn.functional.pad(steps, (0, 0, 1, 1)).reshape(
@@ -164,8 +168,8 @@ def train(network, sources, steps, rate, rng):
             codes = network(features + 0.1 * torch.randn(len(features), 1, features.shape[2]))
         codes = nn.functional.normalize(codes.float(), dim=2)
         losses = [
-            episode_loss(part[:, encoder.MOTION], torch.from_numpy(families))
-            + episode_loss(part[:, encoder.WHOLE], torch.from_numpy(gestures))
+            episode_loss(part[:, encoder.MOTION_CODE], torch.from_numpy(families))
+            + episode_loss(part[:, encoder.WHOLE_CODE], torch.from_numpy(gestures))
             for part, (_, gestures, families) in zip(
                 codes.split([len(episode[0]) for episode in episodes]), episodes, strict=True
             )

@@ -41,19 +41,19 @@ def finish(network, sources, streams, out):
         train(network, [*sources, pools], 1500, 1e-3, rng)
         save(network, final)
         for weights in (unacquainted, final, final, unacquainted, final):
-            encoder.WEIGHTS = weights
+            encoder.MOTION_WEIGHTS = weights
             hand_spotter.add_real(real, streams, rng)
     for _ in range(300):
         hand_spotter.add_invented(invented, rng)
     judge = hand_spotter.fitted([real.tensors(), invented.tensors()], rng)
-    save(judge, out / candidates.WEIGHTS.name)
+    save(judge, out / candidates.CANDIDATE_WEIGHTS.name)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--half", action="store_true")
-    parser.add_argument("--out", type=Path, default=encoder.WEIGHTS.parent, help="a folder")
+    parser.add_argument("--out", type=Path, default=encoder.MOTION_WEIGHTS.parent, help="a folder")
     args = parser.parse_args()
     torch.set_num_threads(1)
     args.out.mkdir(parents=True, exist_ok=True)

@@ -17,7 +17,7 @@ from torch import nn
 
 from trajsig_ros.datasets.hand_model import facing_camera, joints_from, posture
 from trajsig_ros.recognition.hand import shapes
-from trajsig_ros.recognition.hand.encoder import SIZE
+from trajsig_ros.recognition.hand.encoder import CODE_SIZE
 from trajsig_ros.recognition.hand.frames import frames_from, hand_length
 from trajsig_ros.recognition.hand.holds import unsteadiness
 
@@ -158,8 +158,8 @@ class Encoder(nn.Module):
 
     def __init__(self):
         super().__init__()
-        self.first, self.second = nn.Linear(shapes.FEATURES, 160), nn.Linear(160, 128)
-        self.last = nn.Linear(128, 2 * SIZE)
+        self.first, self.second = nn.Linear(shapes.SHAPE_FEATURES, 160), nn.Linear(160, 128)
+        self.last = nn.Linear(128, 2 * CODE_SIZE)
 
     def forward(self, features):
         hidden = self.second(self.first(features).relu()).relu().sum(dim=1)
@@ -170,7 +170,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--invented-only", action="store_true", help="leave all real hands out")
-    parser.add_argument("--out", type=Path, default=shapes.WEIGHTS)
+    parser.add_argument("--out", type=Path, default=shapes.SHAPE_WEIGHTS)
     args = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(0)

@@ -16,11 +16,16 @@ from scipy.spatial.transform import Rotation
 from torch import nn
 
 from trajsig_ros.datasets.hand_model import posture
-from trajsig_ros.recognition.hand.candidates import AFTER, PERIOD, candidates_in, evidence_for
+from trajsig_ros.recognition.hand.candidates import (
+    AFTER,
+    SEARCH_PERIOD,
+    candidate_features,
+    candidates_in,
+)
 from trajsig_ros.recognition.hand.frames import RATE, at_rate, frames_from
 from trajsig_ros.recognition.hand.motions import motions_from
 from trajsig_ros.recognition.hand.shapes import shapes_from
-from trajsig_ros.recognition.hand.templates import ShapeTemplates, Templates
+from trajsig_ros.recognition.hand.templates import CodeTemplates, ShapeTemplates
 
 LONGEST = 240  # frames of a motion
 HIP = np.r_[0.15, 0.5, 0.2, -70, 165, 0, posture((0.3,) * 4, "beside").ravel()]
@@ -30,7 +35,7 @@ FALSE, IGNORED = -1, -2
 def searched(stream):
     """Each search that proposes something: its last frame, its candidates, the hand's shape."""
     frames = frames_from(stream.joints)
-    for now in range(AFTER + 6, len(frames), PERIOD):
+    for now in range(AFTER + 6, len(frames), SEARCH_PERIOD):
         offset = max(0, now - LONGEST - 60)
         found = candidates_in(frames[offset : now + 1], max(0, now - offset - LONGEST - AFTER))
         if found is not None:
@@ -48,7 +53,7 @@ class Lessons:
         labels = np.array(motions.labels)
         for last, candidates, shape in searches:
             to_held = shapes.likeness(shape).max() if shapes else 0.0
-            best, evidence = evidence_for(candidates, motions, to_held)
+            best, evidence = candidate_features(candidates, motions, to_held)
             truth = np.full(len(best), FALSE)
             for n, (label, start, end) in enumerate(stream.meant):
                 if start < last < end + 45:
@@ -78,7 +83,7 @@ def library_of(examples, rng):
         label, held, description = examples[n]
         if taught[label] and len(groups[held][label]) < shots:
             groups[held][label].append(description)
-    return Templates(groups[False]), ShapeTemplates(groups[True]) if groups[True] else None
+    return CodeTemplates(groups[False]), ShapeTemplates(groups[True]) if groups[True] else None
 
 
 def described(label, held, joints):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trajsig_ros.actions.decisions import CONFIRM_WITHIN, SILENCE, Decisions
-from trajsig_ros.actions.file import PERIOD, Action, ActionKind
+from trajsig_ros.actions.file import REPEAT_PERIOD, Action, ActionKind
 from trajsig_ros.actions.simulated_base import SimulatedBase
 
 geometry = pytest.importorskip("geometry_msgs.msg")
@@ -59,8 +59,8 @@ class World:
         self.reports.append(activity)
 
     def wait(self, seconds):
-        for _ in range(round(seconds / PERIOD)):
-            self.now += PERIOD
+        for _ in range(round(seconds / REPEAT_PERIOD)):
+            self.now += REPEAT_PERIOD
             if self.alive:
                 self.decisions.on_state(self.hears_stop, "a state", self.now)
             self.decisions.tick(self.now)
@@ -95,7 +95,7 @@ def test_a_new_velocity_takes_over_without_a_zero_but_zeroes_another_topic(world
 
 def test_a_service_leaves_the_motion_running_and_a_goal_ends_it(world):
     world.give("back", "dock")
-    world.wait(PERIOD)
+    world.wait(REPEAT_PERIOD)
     world.give("come")
     assert [value for _, value in world.sent] == [-1.0, "sent", -1.0, 0.0, "sent"]
 
@@ -126,7 +126,9 @@ def test_a_goal_is_cancelled_once_after_its_seconds(world):
 
 
 @pytest.mark.parametrize(("label", "ending"), [("back", 0.0), ("come", "cancel")])
-@pytest.mark.parametrize(("loss", "within"), [("alive", SILENCE + 0.1), ("hears_stop", PERIOD)])
+@pytest.mark.parametrize(
+    ("loss", "within"), [("alive", SILENCE + 0.1), ("hears_stop", REPEAT_PERIOD)]
+)
 def test_nothing_runs_while_a_stop_could_not_be_heard(world, label, ending, loss, within):
     world.give(label)
     setattr(world, loss, False)
@@ -212,7 +214,7 @@ def test_whatever_happens_at_most_one_thing_runs_and_a_stop_ends_it(steps):
 def test_the_simulated_base_follows_an_arc_and_stops_when_commands_do():
     base = SimulatedBase()
     for tick in range(20):
-        base.drive(math.pi / 2, math.pi / 2, 100 + tick * PERIOD)
+        base.drive(math.pi / 2, math.pi / 2, 100 + tick * REPEAT_PERIOD)
     base.drive(1.0, 0.0, 101)
     assert (base.path[-1], base.heading) == pytest.approx((1 + 1j, math.pi / 2))
     base.drive(0.0, 0.0, 200)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from trajsig_ros.cli.main import COMMANDS, main, parser_for
+from trajsig_ros.cli.main import SUBCOMMANDS, main, parser_for
 from trajsig_ros.cli.options import chosen_settings
 
 
@@ -29,20 +29,20 @@ def options_in(text):
     return re.findall(r"^  (?:-\w[^,\n]*, )?(--[\w-]+)", text, re.M)
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", SUBCOMMANDS)
 def test_help_has_an_example_and_a_handful_of_options(said, name):
     brief, whole = said(name, "--help"), said(name, "--help-all")
     assert f"\n  trajsig {name}" in brief
     assert len(options_in(brief)) <= 8
-    assert all(option in brief for option in COMMANDS[name].common.split())
+    assert all(option in brief for option in SUBCOMMANDS[name].common.split())
     assert set(options_in(brief)) <= set(options_in(whole))
     hidden = len(options_in(whole)) - len(options_in(brief))
     assert (f"--help-all shows {hidden} more" in brief) == (hidden > 0)
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", SUBCOMMANDS)
 def test_the_examples_parse(name):
-    for example in COMMANDS[name].examples:
+    for example in SUBCOMMANDS[name].examples:
         assert parsed(example).run.__module__ == f"trajsig_ros.cli.{name}"
 
 
@@ -67,7 +67,7 @@ def test_a_misspelt_option_gets_its_own_commands_usage_and_the_nearest_name(said
 
 def test_no_words_list_the_commands(said):
     text = said()
-    assert all(re.search(rf"^    {name}\b", text, re.M) for name in COMMANDS)
+    assert all(re.search(rf"^    {name}\b", text, re.M) for name in SUBCOMMANDS)
 
 
 def test_version(said):

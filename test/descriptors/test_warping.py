@@ -7,10 +7,10 @@ from scipy.spatial.distance import cdist
 
 from trajsig_ros.descriptors.signature import approximate_signature
 from trajsig_ros.descriptors.warping import (
-    MAX_ROWS,
-    WHOLE,
+    MAX_WARPED_ROWS,
+    NO_SKIP,
+    packed_series,
     printed_terms,
-    templates_from,
     warp,
     warped_distances,
 )
@@ -78,11 +78,11 @@ def test_an_occluded_signature_is_found_within_the_whole():
     assert path[[0, -1], 1].tolist() == [35, 116]
 
 
-@pytest.mark.parametrize("skip", [WHOLE, 0.5])
+@pytest.mark.parametrize("skip", [NO_SKIP, 0.5])
 def test_many_templates_give_the_distances_of_pairs(skip):
     query, templates = rows(9, 0), [rows(count, 1) for count in (1, 30, 7)]
     np.testing.assert_allclose(
-        warped_distances(query, templates_from(templates), skip=skip),
+        warped_distances(query, packed_series(templates), skip=skip),
         [warp(query, template, skip=skip).distance for template in templates],
     )
 
@@ -106,7 +106,7 @@ def test_the_printed_cost_bears_scaling_only_of_both_curves():
         (np.ones((0, 4)), False, "shapes"),
         (np.ones((5, 4)), True, "printed_terms"),
         (np.full((5, 4), np.nan), False, "NaN"),
-        (np.ones((MAX_ROWS + 1, 4)), False, "resample"),
+        (np.ones((MAX_WARPED_ROWS + 1, 4)), False, "resample"),
     ],
 )
 def test_bad_series_are_named(first, printed, cause):

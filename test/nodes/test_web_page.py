@@ -12,7 +12,7 @@ from std_msgs.msg import Header
 from trajsig_ros import msg
 from trajsig_ros.datasets.libraries import open_library
 from trajsig_ros.errors import InputError
-from trajsig_ros.nodes.support.debug_image import image_message
+from trajsig_ros.nodes.support.debug_image import bgr_message
 from trajsig_ros.nodes.support.messages import LATCHED
 from trajsig_ros.nodes.web.pictures import gesture_pictures
 from trajsig_ros.nodes.web.server import PageServer
@@ -65,7 +65,7 @@ def test_the_page_follows_the_state_the_results_the_image_and_the_library(robot,
 
     assert (robot.count_subscribers("debug_image"), ask(page.server, "/image.jpg")[0]) == (0, 204)
     blue = np.full((48, 64, 3), (255, 0, 0), np.uint8)
-    robot.output(Image, "debug_image").publish(image_message(blue, Header()))
+    robot.output(Image, "debug_image").publish(bgr_message(blue, Header()))
     robot.wait(lambda: ask(page.server, "/image.jpg")[0] == 200)
     jpeg = np.frombuffer(ask(page.server, "/image.jpg?1")[1], np.uint8)
     assert cv2.imdecode(jpeg, cv2.IMREAD_COLOR) == pytest.approx(blue.astype(float), abs=3)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol
 
-from trajsig_ros.actions.file import PERIOD, Action, ActionKind
+from trajsig_ros.actions.file import REPEAT_PERIOD, Action, ActionKind
 from trajsig_ros.actions.interfaces import is_velocity
 
 SILENCE = 1.0  # seconds without the recognizer's state, which is five missed messages
@@ -51,7 +51,7 @@ class Decisions:
         self._unconfirmed: Action | None = None
         self._confirm_by = 0.0
         self._state_at = self._trusted_from = -math.inf
-        self._deafness = ""
+        self._stop_unheard = ""
         # One velocity a topic, whose zero a stop sends even if another node was driving.
         self._velocities = {
             one.name: one for one in actions.values() if one.then and is_velocity(one.message)
@@ -66,9 +66,9 @@ class Decisions:
             self.end("the recognizer fell silent")
             self._trusted_from = now + _BACKLOG
         self._state_at = now
-        self._deafness = "" if hears_stop else f"a stop could not be heard ({text})"
-        if self._deafness:
-            self.end(self._deafness)
+        self._stop_unheard = "" if hears_stop else f"a stop could not be heard ({text})"
+        if self._stop_unheard:
+            self.end(self._stop_unheard)
 
     def on_gesture(self, label: str, confidence: float, now: float) -> None:
         action = self._actions.get(label)
@@ -90,14 +90,14 @@ class Decisions:
             self._start(action, now)
 
     def tick(self, now: float) -> None:
-        """Call it every `PERIOD`, counted from `started_at`."""
+        """Call it every `REPEAT_PERIOD`, counted from `started_at`."""
         if now - self._state_at > SILENCE:
             self.end("the recognizer fell silent")
         if self._unconfirmed and now > self._confirm_by:
             expired, self._unconfirmed = self._unconfirmed, None
             self.say(f"{expired.label}: not confirmed in time")
         if action := self._running:
-            if now >= self._ends_at - PERIOD / 2:
+            if now >= self._ends_at - REPEAT_PERIOD / 2:
                 self._end_running(f"its {action.seconds:g} s have passed")
             elif action.kind is ActionKind.TOPIC:
                 self._outputs.publish(action, action.message)
@@ -122,8 +122,8 @@ class Decisions:
     def _refuses(self, action: Action, confidence: float, now: float) -> bool:
         if now - self._state_at > SILENCE or now < self._trusted_from:
             cause = "the recognizer's state was not arriving"
-        elif self._deafness:
-            cause = self._deafness
+        elif self._stop_unheard:
+            cause = self._stop_unheard
         elif self._running and self.busy:
             cause = f"busy with {self._running.label}"
         elif not confidence >= action.confidence:

@@ -21,11 +21,11 @@ _NULL = "tag:yaml.org,2002:null"
 
 
 class YamlEntry(NamedTuple):
-    key: "Value"
-    value: "Value"
+    key: "YamlValue"
+    value: "YamlValue"
 
 
-class Value(NamedTuple):
+class YamlValue(NamedTuple):
     """One node of the file. `name` is how errors speak of it, such as `message.linear.x`."""
 
     node: yaml.Node
@@ -70,10 +70,10 @@ class Value(NamedTuple):
             pass
         raise self.wrong(f"a whole number from {low} to {high}")
 
-    def items(self) -> list["Value"]:
+    def items(self) -> list["YamlValue"]:
         if not isinstance(self.node, yaml.SequenceNode):
             raise self.wrong("a list")
-        return [Value(n, self.path, f"{self.name}[{i}]") for i, n in enumerate(self.node.value)]
+        return [YamlValue(n, self.path, f"{self.name}[{i}]") for i, n in enumerate(self.node.value)]
 
     def entries(self, prefix: str = "") -> dict[str, YamlEntry]:
         """A mapping with its `<<` merges applied. Its values are named `prefix` and the key."""
@@ -84,8 +84,8 @@ class Value(NamedTuple):
         merged: dict[str, YamlEntry] = {}
         own: dict[str, YamlEntry] = {}
         for key_node, node in self.node.value:
-            key = Value(key_node, self.path, "a name")
-            value = Value(node, self.path, prefix + key.text())
+            key = YamlValue(key_node, self.path, "a name")
+            value = YamlValue(node, self.path, prefix + key.text())
             if key_node.tag == _MERGE:
                 for source in value.items() if isinstance(node, yaml.SequenceNode) else [value]:
                     start, end = source.node.start_mark.index, source.node.end_mark.index
@@ -103,7 +103,7 @@ class Value(NamedTuple):
         return isinstance(self.node, yaml.ScalarNode)
 
 
-def read_document(path: Path) -> Value | None:
+def read_document(path: Path) -> YamlValue | None:
     """The file's top value, or None if it has none."""
     try:
         with path.open("rb") as file:
@@ -119,7 +119,7 @@ def read_document(path: Path) -> Value | None:
         raise InputError(f"{path} is not UTF-8 text: {str(error).splitlines()[0]}") from error
     except RecursionError as error:
         raise InputError(f"{path} is nested too deeply") from error
-    return Value(node, path, "the file") if node else None
+    return YamlValue(node, path, "the file") if node else None
 
 
 def _syntax_error(error: yaml.MarkedYAMLError) -> str:

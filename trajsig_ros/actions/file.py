@@ -7,13 +7,15 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from trajsig_ros.actions.document import Value, YamlEntry, read_document, suggestion
+from trajsig_ros.actions.document import YamlEntry, YamlValue, read_document, suggestion
 from trajsig_ros.actions.interfaces import interface_named, is_velocity, message_from, zero_velocity
 from trajsig_ros.errors import InputError
 
 __all__ = ["Action", "ActionKind", "read_actions"]
 
-PERIOD = 0.05  # seconds between repeats of a message: 20 Hz, the default rate of Nav2's controller
+REPEAT_PERIOD = (
+    0.05  # seconds between repeats of a message: 20 Hz, the default rate of Nav2's controller
+)
 LONGEST_MOTION = 30.0  # seconds; 15 m at 0.5 m/s, beyond which no camera would see a stop
 LONGEST_GOAL = 86_400.0  # seconds
 
@@ -84,13 +86,13 @@ def read_actions(path: str | Path, labels: Collection[str]) -> dict[str, Action]
     return actions
 
 
-def _require_label(value: Value, labels: Collection[str]) -> str:
+def _require_label(value: YamlValue, labels: Collection[str]) -> str:
     if (label := value.text()) not in labels:
         raise value.error(f"the library has no gesture {label!r}: {suggestion(label, labels)}")
     return label
 
 
-def _action_from(label: str, key: Value, value: Value, labels: Collection[str]) -> Action:
+def _action_from(label: str, key: YamlValue, value: YamlValue, labels: Collection[str]) -> Action:
     entries = value.entries()
     kind = _kind_of(key, entries)
     given = {name: entry.value for name, entry in entries.items()}
@@ -104,7 +106,7 @@ def _action_from(label: str, key: Value, value: Value, labels: Collection[str]) 
     if "type" not in given:
         raise key.error(f"{label!r} needs the `type` of {name}")
     longest = LONGEST_GOAL if kind is ActionKind.GOAL else LONGEST_MOTION
-    seconds = given["seconds"].number(PERIOD, longest) if "seconds" in given else None
+    seconds = given["seconds"].number(REPEAT_PERIOD, longest) if "seconds" in given else None
     then = None
     if kind is ActionKind.SERVICE:
         interface = interface_named(given["type"], "srv")
@@ -121,7 +123,7 @@ def _action_from(label: str, key: Value, value: Value, labels: Collection[str]) 
     return Action(label, kind, name, interface, message, seconds, then, confidence, confirm)
 
 
-def _kind_of(key: Value, entries: dict[str, YamlEntry]) -> ActionKind:
+def _kind_of(key: YamlValue, entries: dict[str, YamlEntry]) -> ActionKind:
     """Also refuses every key that does not belong to that kind, so that no slip is ignored."""
     kinds = [kind for kind in ActionKind if kind.value in entries]
     allowed = dict.fromkeys(name for kind in kinds or ActionKind for name in _KEYS[kind])
@@ -134,7 +136,7 @@ def _kind_of(key: Value, entries: dict[str, YamlEntry]) -> ActionKind:
     return kinds[0]
 
 
-def _last_message(key: Value, given: dict[str, Value], message: Any) -> Any:
+def _last_message(key: YamlValue, given: dict[str, YamlValue], message: Any) -> Any:
     if is_velocity(message):
         if "seconds" not in given:
             raise key.error(f"{key.text()!r} sends a velocity, so it needs `seconds`")

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from trajsig_ros.actions.document import Value, suggestion
+from trajsig_ros.actions.document import YamlValue, suggestion
 
 _FLOAT32_MAX = 3.4e38
 # The types that a base keeps obeying until it is told otherwise, by package and name.
@@ -44,7 +44,7 @@ def element_class(element: str) -> Any:
     return getattr(importlib.import_module(f"{package}.msg"), name)
 
 
-def interface_named(value: Value, folder: str) -> Any:
+def interface_named(value: YamlValue, folder: str) -> Any:
     """The class of `package/folder/Name` or `package/Name`; `folder` is msg, srv or action."""
     parts = re.fullmatch(rf"([a-z][a-z0-9_]*)/(?:{folder}/)?([A-Za-z0-9]+)", value.text())
     if not parts:
@@ -62,7 +62,7 @@ def interface_named(value: Value, folder: str) -> Any:
     return getattr(module, name)
 
 
-def message_from(value: Value | None, kind: Any) -> Any:
+def message_from(value: YamlValue | None, kind: Any) -> Any:
     """A message of class `kind`. Fields that are left out keep their defaults."""
     message, types = kind(), field_types(kind)
     for name, (key, given) in (value.entries(f"{value.name}.") if value else {}).items():
@@ -99,7 +99,7 @@ def _velocities_in(message: Any) -> Iterator[Any]:
                 yield from _velocities_in(one)
 
 
-def _field_from(value: Value, field: FieldType, owner: Any) -> Any:
+def _field_from(value: YamlValue, field: FieldType, owner: Any) -> Any:
     if not field.is_list:
         return _element_from(value, field.element, owner)
     items = value.items()
@@ -109,7 +109,7 @@ def _field_from(value: Value, field: FieldType, owner: Any) -> Any:
     return [_element_from(item, field.element, owner) for item in items]
 
 
-def _element_from(value: Value, element: str, owner: Any) -> Any:
+def _element_from(value: YamlValue, element: str, owner: Any) -> Any:
     if "/" in element:
         return message_from(value, element_class(element))
     if string := re.fullmatch(r"w?string(?:<(\d+)>)?", element):

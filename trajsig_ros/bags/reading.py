@@ -11,7 +11,13 @@ from typing import Any
 
 from rosbags import rosbag1, rosbag2
 
-from trajsig_ros.bags.salvage import Record, is_closed_mcap, scanned, uncompressed_message, unzipped
+from trajsig_ros.bags.salvage import (
+    BagRecord,
+    is_closed_mcap,
+    scanned,
+    uncompressed_message,
+    unzipped,
+)
 from trajsig_ros.bags.types import from_cdr, message_types
 from trajsig_ros.errors import InputError
 
@@ -104,7 +110,7 @@ class _File:
             return rosbag2.Reader(link)
         return rosbag2.Reader(self._path)
 
-    def records(self, topics: Collection[str]) -> Iterator[Record]:
+    def records(self, topics: Collection[str]) -> Iterator[BagRecord]:
         missing = sum(count for (topic, _), count in self.counts.items() if topic in topics)
         keys = array("q")  # of what has been given out, at eight bytes a message
         cause: object = "its index lists more messages than it holds"
@@ -114,7 +120,7 @@ class _File:
                 for connection, time, data in self._reader.messages(wanted):
                     keys.append(hash((time, connection.topic)))
                     missing -= 1
-                    yield Record(connection.topic, connection.msgtype, time, data)
+                    yield BagRecord(connection.topic, connection.msgtype, time, data)
             except Exception as error:  # as above
                 cause = error
         if missing <= 0:

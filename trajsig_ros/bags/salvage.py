@@ -40,14 +40,14 @@ _CODECS: dict[bytes, Callable[[bytes], bytes]] = {
 }
 
 
-class Record(NamedTuple):
+class BagRecord(NamedTuple):
     topic: str
     kind: str
     time: int
     data: bytes | memoryview
 
 
-def scanned(path: Path) -> Iterator[Record]:
+def scanned(path: Path) -> Iterator[BagRecord]:
     """Every whole message that can still be found, in the order of the file."""
     with path.open("rb") as file:
         start = file.read(len(_ROS1_MAGIC))
@@ -94,7 +94,7 @@ def _sized(file: IO[bytes], length: str) -> tuple[bytes, bool]:
 
 def _mcap_records(
     file: IO[bytes], schemas: dict[int, str], channels: dict[int, tuple[str, str]]
-) -> Iterator[Record]:
+) -> Iterator[BagRecord]:
     while opcode := file.read(1):
         with suppress(*_DAMAGE):
             content, whole = _sized(file, "<Q")
@@ -107,7 +107,7 @@ def _mcap_records(
                 channels[number] = (_sized(body, "<I")[0].decode(), schemas[schema])
             elif opcode[0] == _MCAP_MESSAGE and whole:
                 channel, _, time, _ = struct.unpack("<HIQQ", body.read(22))
-                yield Record(*channels[channel], time, body.read())
+                yield BagRecord(*channels[channel], time, body.read())
             elif opcode[0] == _MCAP_CHUNK:
                 body.seek(28)  # past its times, size and checksum
                 codec = _CODECS[_sized(body, "<I")[0]]
@@ -124,7 +124,9 @@ def _ros1_fields(header: bytes) -> dict[bytes, bytes]:
     return fields
 
 
-def _ros1_records(file: IO[bytes], connections: dict[bytes, tuple[str, str]]) -> Iterator[Record]:
+def _ros1_records(
+    file: IO[bytes], connections: dict[bytes, tuple[str, str]]
+) -> Iterator[BagRecord]:
     with suppress(*_DAMAGE):  # the end of the file comes this way too
         while True:
             fields = _ros1_fields(_sized(file, "<I")[0])
@@ -134,14 +136,14 @@ def _ros1_records(file: IO[bytes], connections: dict[bytes, tuple[str, str]]) ->
                 connections[fields[b"conn"]] = (fields[b"topic"].decode(), kind)
             elif fields[b"op"] == _ROS1_MESSAGE and whole:
                 seconds, nanoseconds = struct.unpack("<II", fields[b"time"])
-                yield Record(*connections[fields[b"conn"]], seconds * 10**9 + nanoseconds, data)
+                yield BagRecord(*connections[fields[b"conn"]], seconds * 10**9 + nanoseconds, data)
             elif fields[b"op"] == _ROS1_CHUNK:
                 with suppress(*_DAMAGE):
                     chunk = BytesIO(_CODECS[fields[b"compression"]](data))
                     yield from _ros1_records(chunk, connections)
 
 
-def _sqlite_records(path: Path) -> Iterator[Record]:
+def _sqlite_records(path: Path) -> Iterator[BagRecord]:
     query = (
         "SELECT name, type, timestamp, data FROM messages CROSS JOIN topics "
         "ON topics.id = topic_id ORDER BY messages.id"
@@ -149,4 +151,4 @@ def _sqlite_records(path: Path) -> Iterator[Record]:
     uri = f"{path.resolve().as_uri()}?mode=ro"
     with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(uri, uri=True)) as database:
         database.execute("PRAGMA writable_schema = ON")  # else a short file is refused outright
-        yield from map(Record._make, database.execute(query))
+        yield from map(BagRecord._make, database.execute(query))

@@ -14,13 +14,13 @@ from trajsig_ros.sources.transforms import MissingTransformError, Pose, pose_fro
 
 _KEPT = 20 * SECOND  # of history: twice what tf2 keeps, since a bag is read ahead
 
-_Entry = tuple[int, str, Numbers]  # stamp, parent, position and quaternion
+_StampedPose = tuple[int, str, Numbers]  # stamp, parent, position and quaternion
 
 
 class TransformTree:
     def __init__(self) -> None:
-        self._static: dict[str, _Entry] = {}  # by child frame
-        self._moving: dict[str, deque[_Entry]] = {}
+        self._static: dict[str, _StampedPose] = {}  # by child frame
+        self._moving: dict[str, deque[_StampedPose]] = {}
 
     def add(self, message: Any, static: bool) -> None:
         """Take in a TransformStamped, unless it is no transform."""
@@ -65,7 +65,7 @@ class TransformTree:
             pose = Pose(link.turn * pose.turn, link.moved(pose.origin))
         return pose
 
-    def _around(self, child: str, stamp: int) -> tuple[_Entry, _Entry]:
+    def _around(self, child: str, stamp: int) -> tuple[_StampedPose, _StampedPose]:
         """The entries on either side of the stamp, or the nearest one twice."""
         if child in self._static:
             return self._static[child], self._static[child]

@@ -12,19 +12,19 @@ from trajsig_ros.trajectory.arrays import Array, kernel
 
 # All chosen by trial on rendered pans over real backgrounds, and on videos from fixed cameras.
 _SMALL_WIDTH = 480  # images are halved until they are no wider
-_TILES = (6, 8)  # one landmark a tile, so that a patterned shirt cannot outvote a plain room
+_TILES = (6, 8)  # one keypoint a tile, so that a patterned shirt cannot outvote a plain room
 _SCATTERED = [divmod(i * 29 % 48, 8) for i in range(48)]  # any few tiles in a row lie far apart
 _CORNER = 5e-4  # cornerMinEigenVal of a faint corner; sensor noise stays below
-_FEWEST = 5  # landmarks
-_PARALLAX = 0.4  # the share of their median step by which landmarks may stray from a rigid motion
+_FEWEST = 5  # keypoints
+_PARALLAX = 0.4  # the share of their median step by which keypoints may stray from a rigid motion
 _SPAN = 0.65  # image widths; a person at 0.8 m fills less of a view of 70 degrees
-_STAYING = 0.35  # the share of landmarks in place that shows a still camera
-_CONVINCED = 4.0  # landmarks beyond that share, after which the rest need no look
+_STAYING = 0.35  # the share of keypoints in place that shows a still camera
+_CONVINCED = 4.0  # keypoints beyond that share, after which the rest need no look
 _UNRELATED = 0.5  # correlation
 _PATCH = 6  # samples a side
-_MARGIN = _PATCH  # samples that landmarks keep from the image's edge and from markers
+_MARGIN = _PATCH  # samples that keypoints keep from the image's edge and from markers
 _MOVED = 0.25  # pixels of the small image
-_RENEWAL = 5.0  # seconds after which a still camera looks for new landmarks
+_RENEWAL = 5.0  # seconds after which a still camera looks for new keypoints
 _RETRY = 1.0  # the same, when it found too few
 
 
@@ -59,27 +59,27 @@ def _correlation(now: Array, then: Array, dx: int, dy: int) -> float:
 
 
 @kernel
-def _in_place(pixels: Array, places: Array, step: int, looks: Array) -> bool:
-    """Whether enough landmarks fit their old place better than one step aside, in any light."""
+def _in_place(pixels: Array, places: Array, step: int, patches: Array) -> bool:
+    """Whether enough keypoints fit their old place better than one step aside, in any light."""
     lead = 0.0
     for i in range(len(places)):
         now, aside = _patch(pixels, places[i], step, _PATCH), _UNRELATED
         for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-            aside = max(aside, _correlation(now, looks[i], dx, dy))
-        lead += (_correlation(now, looks[i], 0, 0) > aside) - _STAYING
+            aside = max(aside, _correlation(now, patches[i], dx, dy))
+        lead += (_correlation(now, patches[i], 0, 0) > aside) - _STAYING
         if lead > _CONVINCED:
             break
     return lead >= 0
 
 
-class _Landmarks(NamedTuple):
+class _Keypoints(NamedTuple):
     """The best corner of each tile, in an image that is `scale` times smaller than the frame."""
 
     scale: int
     image: Array
     corners: Array
     places: Array  # the same in the frame
-    looks: Array
+    patches: Array
 
 
 def _spans_view(corners: Array, image: Array) -> bool:
@@ -98,9 +98,9 @@ def _shrunk(pixels: Array, scale: int) -> Array:
     return small
 
 
-def _landmarks(
+def _keypoints_in(
     pixels: Array, small: Array, scale: int, markers: Sequence[Region]
-) -> _Landmarks | None:
+) -> _Keypoints | None:
     high, wide = (np.array(small.shape) - 2 * _MARGIN) // _TILES
     if min(high, wide) < _PATCH:
         return None
@@ -119,47 +119,49 @@ def _landmarks(
     if not _spans_view(np.array(found), small):
         return None
     places = scale * np.array(found, np.int64)
-    looks = np.array([_patch(pixels, place, scale, _PATCH + 2) for place in places])
-    return _Landmarks(scale, small, np.array(found, np.float32), places, looks)
+    patches = np.array([_patch(pixels, place, scale, _PATCH + 2) for place in places])
+    return _Keypoints(scale, small, np.array(found, np.float32), places, patches)
 
 
 class CameraMotionDetector:
-    """Keeps landmarks all over the image. While enough stay in place, nothing more is computed."""
+    """Keeps keypoints all over the image. While enough stay in place, nothing more is computed."""
 
     def __init__(self) -> None:
-        self._marks: _Landmarks | None = None
-        self._marked_at = -np.inf
-        self._shrunk: dict[int, Array] = {}  # this frame by scale, if the landmarks moved in it
+        self._keypoints: _Keypoints | None = None
+        self._chosen_at = -np.inf
+        self._shrunk: dict[int, Array] = {}  # this frame by scale, if the keypoints moved in it
 
     def flow_to(self, pixels: Array) -> Flow | None:
         """The flow up to this frame, or None if the camera is still or the view is featureless."""
-        marks, self._shrunk = self._marks, {}
-        if marks is None or _in_place(pixels, marks.places, marks.scale, marks.looks):
+        keypoints, self._shrunk = self._keypoints, {}
+        if keypoints is None or _in_place(
+            pixels, keypoints.places, keypoints.scale, keypoints.patches
+        ):
             return None
-        small = self._shrunk[marks.scale] = _shrunk(pixels, marks.scale)
-        return self._optical_flow(marks, small)
+        small = self._shrunk[keypoints.scale] = _shrunk(pixels, keypoints.scale)
+        return self._optical_flow(keypoints, small)
 
     def remember(self, pixels: Array, time: float, markers: Sequence[Region]) -> None:
-        """Choose new landmarks, away from the markers, if the old ones have moved or aged."""
-        if not self._shrunk and time - self._marked_at < (_RENEWAL if self._marks else _RETRY):
+        """Choose new keypoints, away from the markers, if the old ones have moved or aged."""
+        if not self._shrunk and time - self._chosen_at < (_RENEWAL if self._keypoints else _RETRY):
             return
-        self._marked_at = time
+        self._chosen_at = time
         finest = 2 ** max(0, math.ceil(math.log2(pixels.shape[1] / _SMALL_WIDTH)))
         for scale in (finest, 2 * finest):  # a blurred or soft view has corners only when smaller
             small = self._shrunk[scale] if scale in self._shrunk else _shrunk(pixels, scale)
-            self._marks = _landmarks(pixels, small, scale, markers)
-            if self._marks:
+            self._keypoints = _keypoints_in(pixels, small, scale, markers)
+            if self._keypoints:
                 return
 
-    def _optical_flow(self, marks: _Landmarks, small: Array) -> Flow | None:
-        gain = cv2.mean(marks.image)[0] / max(cv2.mean(small)[0], 1)
+    def _optical_flow(self, keypoints: _Keypoints, small: Array) -> Flow | None:
+        gain = cv2.mean(keypoints.image)[0] / max(cv2.mean(small)[0], 1)
         relit = cv2.convertScaleAbs(small, alpha=gain)
         moved, found, _ = cv2.calcOpticalFlowPyrLK(
-            marks.image, relit, marks.corners, None, winSize=(16, 16), maxLevel=3
+            keypoints.image, relit, keypoints.corners, None, winSize=(16, 16), maxLevel=3
         )
-        start, end = marks.corners[found[:, 0] > 0], moved[found[:, 0] > 0]
+        start, end = keypoints.corners[found[:, 0] > 0], moved[found[:, 0] > 0]
         if len(start) < _FEWEST:
-            return Flow(self._marked_at, (0.0, 0.0), np.nan)
+            return Flow(self._chosen_at, (0.0, 0.0), np.nan)
         steps = end - start
         lengths = np.hypot(*steps.T)
         if np.count_nonzero(lengths < _MOVED) >= _STAYING * len(lengths):
@@ -173,5 +175,5 @@ class CameraMotionDetector:
             start[(inliers[:, 0] > 0) & (lengths >= _MOVED)], small
         ):
             return None
-        dx, dy = (marks.scale * np.median(steps, axis=0)).tolist()
-        return Flow(self._marked_at, (dx, dy), marks.scale * float(np.median(lengths)))
+        dx, dy = (keypoints.scale * np.median(steps, axis=0)).tolist()
+        return Flow(self._chosen_at, (dx, dy), keypoints.scale * float(np.median(lengths)))

@@ -16,7 +16,7 @@ from trajsig_ros.settings.groups import RECOGNIZER
 if TYPE_CHECKING:
     from trajsig_ros.recognition.library import Example, Library, LibraryFile
 
-Action = Callable[[argparse.Namespace], int | None]
+_Run = Callable[[argparse.Namespace], int | None]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(action=_list, json=False)
     actions = parser.add_subparsers(metavar="ACTION", help="default: list")
 
-    def add(function: Action, *aliases: str) -> argparse.ArgumentParser:
+    def add(function: _Run, *aliases: str) -> argparse.ArgumentParser:
         name, summary = function.__name__.lstrip("_"), function.__doc__
         action = actions.add_parser(name, aliases=aliases, help=summary, description=summary)
         action.add_argument("--library", metavar="PATH", default=argparse.SUPPRESS)

@@ -13,7 +13,7 @@ from trajsig_ros.errors import InputError
 __all__ = ["main"]
 
 
-class Command(NamedTuple):
+class Subcommand(NamedTuple):
     """What `trajsig NAME --help` shows. `Parser` says what `common` means."""
 
     summary: str
@@ -22,17 +22,17 @@ class Command(NamedTuple):
 
 
 # Each is a module of this package, with add_arguments(parser) and run(args) -> exit status.
-COMMANDS = {
-    "demo": Command(
+SUBCOMMANDS = {
+    "demo": Subcommand(
         "drive a simulated base by rendered gestures, to see that the install works",
         ["trajsig demo", "trajsig demo swipe_left wave --source stereo"],
     ),
-    "doctor": Command(
+    "doctor": Subcommand(
         "check a camera's topics or a recording, and say what to run",
         ["trajsig doctor --marker green", "trajsig doctor take.mcap"],
         "--marker --library --topic",
     ),
-    "run": Command(
+    "run": Subcommand(
         "recognise gestures live, and act on them",
         [
             "trajsig run --video 0 --marker hand --library starter --web",
@@ -41,44 +41,44 @@ COMMANDS = {
         ],
         "--library --marker --video --config --position-topic --actions --web --wake-gesture",
     ),
-    "axes": Command(
+    "axes": Subcommand(
         "find which way is left, from three moves of your hand",
         ["trajsig axes", "trajsig axes moves.mp4 --marker green"],
         "--namespace --marker",
     ),
-    "watch": Command("show a run's state, gestures and refusals", ["trajsig watch"]),
-    "mute": Command(
+    "watch": Subcommand("show a run's state, gestures and refusals", ["trajsig watch"]),
+    "mute": Subcommand(
         "let no gesture fire but a stop, or undo that", ["trajsig mute", "trajsig mute --off"]
     ),
-    "labels": Command(
+    "labels": Subcommand(
         "show or set which gestures may fire now",
         ["trajsig labels swipe_left swipe_right", "trajsig labels --all"],
     ),
-    "teach": Command(
+    "teach": Subcommand(
         "add examples of a gesture to a library",
         ["trajsig teach come_here --live", "trajsig teach circle a.csv b.csv take.mcap"],
         "--live --count --library --negative --labelled --marker",
     ),
-    "correct": Command(
+    "correct": Subcommand(
         "say what the last result should have been, so that the library learns",
         ["trajsig correct swipe_left", "trajsig correct --none", "trajsig correct --undo"],
     ),
-    "library": Command(
+    "library": Subcommand(
         "list, check, rename, remove, export and draw taught gestures",
         ["trajsig library list", "trajsig library draw --library starter"],
     ),
-    "record": Command("save a run, to replay it", ["trajsig record take.mcap"]),
-    "replay": Command(
+    "record": Subcommand("save a run, to replay it", ["trajsig record take.mcap"]),
+    "replay": Subcommand(
         "recognise the gestures in a recording, or publish its sensor topics",
         ["trajsig replay take.mcap --library starter", "trajsig replay take.mcap --publish"],
         "--library --marker --topic --rejected --json --publish",
     ),
-    "classify": Command(
+    "classify": Subcommand(
         "name the gestures in files",
         ["trajsig classify stroke.csv --library starter"],
         "--library --json --marker --columns --axes",
     ),
-    "track": Command(
+    "track": Subcommand(
         "write the path of a marker or hand in recordings to CSV",
         [
             "trajsig track take.mp4 --marker green -o take.csv",
@@ -87,17 +87,17 @@ COMMANDS = {
         ],
         "--output --overlay --marker --marker-box --point --topic",
     ),
-    "evaluate": Command(
+    "evaluate": Subcommand(
         "score methods on labelled strokes or streams",
         ["trajsig evaluate recordings/", "trajsig evaluate set.npz --compare aligned signature"],
         "--compare --protocol --shots --library --output --json",
     ),
-    "plot": Command(
+    "plot": Subcommand(
         "draw a stroke, its descriptors and its nearest example",
         ["trajsig plot stroke.csv --library starter -o stroke.png"],
         "--output --library --stroke --marker",
     ),
-    "prepare": Command("compile the kernels now, so that no start is slow", ["trajsig prepare"]),
+    "prepare": Subcommand("compile the kernels now, so that no start is slow", ["trajsig prepare"]),
 }
 
 
@@ -110,7 +110,7 @@ def parser_for(words: Sequence[str]) -> Parser:
     )
     parser.add_argument("-V", "--version", action=print_and_exit(_version), help="show the version")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, (summary, examples, common) in COMMANDS.items():
+    for name, (summary, examples, common) in SUBCOMMANDS.items():
         command = commands.add_parser(
             name, help=summary, description=summary, examples=examples, common=common.split()
         )

@@ -63,7 +63,7 @@ def _teach_files(args: argparse.Namespace, settings: Config) -> int:
     from trajsig_ros.datasets.libraries import library_file
     from trajsig_ros.datasets.teaching import in_axes, library_axes
     from trajsig_ros.recognition.library import Example, Library
-    from trajsig_ros.recognition.library.checks import advice_on
+    from trajsig_ros.recognition.library.checks import advice_on_additions
 
     file = library_file(args.library)
     library = file.load() if file.exists() else Library()
@@ -77,7 +77,7 @@ def _teach_files(args: argparse.Namespace, settings: Config) -> int:
         axes = library_axes(library, recordings, args.axes)
         recordings = [in_axes(one, axes, args.axes, settings) for one in recordings]
         new = [(one.source, Example(one.label, one.stroke(), one.frame)) for one in recordings]
-        advice = advice_on(new, library, settings)
+        advice = advice_on_additions(new, library, settings)
         file.add((example for _, example in new), axes)
     except InputError as error:
         raise InputError(f"{error}. Nothing was taught") from error

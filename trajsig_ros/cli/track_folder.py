@@ -85,7 +85,7 @@ def write_manifest(
             (bag, label if s.is_gesture else "", person, s.start, s.end, tracking)
             for s in outcome.spans
         ]
-    manifest, fingerprint = output / manifests.FILE_NAME, output / _FINGERPRINT
+    manifest, fingerprint = output / manifests.MANIFEST_NAME, output / _FINGERPRINT
     edited = manifest.exists() and (
         not fingerprint.exists() or fingerprint.read_bytes() != _digest(manifest)
     )

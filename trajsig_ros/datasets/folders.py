@@ -36,12 +36,12 @@ def files_under(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[
 def data_in(folder: Path) -> list[Path]:
     """The files that hold positions, in any format. A manifest speaks for all in its folder."""
     paths = list(files_under(folder))
-    listed = {path.parent for path in paths if path.name == manifests.FILE_NAME}
+    listed = {path.parent for path in paths if path.name == manifests.MANIFEST_NAME}
     converted = {path.with_suffix("") for path in paths if path.suffix.lower() in READERS}
 
     def holds_data(path: Path) -> bool:
         if owners := listed and listed.intersection(path.parents):
-            return path == min(owners) / manifests.FILE_NAME
+            return path == min(owners) / manifests.MANIFEST_NAME
         if path.stem.lower() in _PROSE or auslan.is_calibration(path):
             return False
         if path.suffix.lower() in UNREAD:

@@ -31,7 +31,7 @@ class Messages(Protocol):
     def messages(self, topics: Collection[str]) -> Iterator[tuple[str, int, Any]]: ...
 
 
-Frames = Callable[[CameraSensor, Report], Iterator[list[Observation]]]
+_TrackedFrames = Callable[[CameraSensor, Report], Iterator[list[Observation]]]
 Viewer = Callable[[CameraSensor, int], None]  # is shown the sensor after each frame, with its stamp
 
 
@@ -61,7 +61,11 @@ def tracked_messages(
 
 
 def _observations(
-    frames: Frames, settings: TrackingSettings, point: str, report: Report, viewer: Viewer | None
+    frames: _TrackedFrames,
+    settings: TrackingSettings,
+    point: str,
+    report: Report,
+    viewer: Viewer | None,
 ) -> Iterator[Observation]:
     joint = _joint_named(point) if point and settings.hands else None
     if settings.marker_box:
@@ -93,7 +97,7 @@ def _joint_named(point: str) -> int:
     return targets[0].joints[0]
 
 
-def _colour_in_box(frames: Frames, settings: TrackingSettings) -> str:
+def _colour_in_box(frames: _TrackedFrames, settings: TrackingSettings) -> str:
     """Read up to the box's frame first, so that the frames before it are tracked too."""
     tracker = ColourTracker(settings)
     for _ in frames(CameraSensor(settings, tracker), quietly):

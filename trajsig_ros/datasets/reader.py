@@ -15,7 +15,7 @@ from trajsig_ros.settings.config import Config
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.tables import auslan, manifests
 from trajsig_ros.tables.formats import TABLES, UNREAD, WORKBOOKS, read_file
-from trajsig_ros.tables.manifests import Listed
+from trajsig_ros.tables.manifests import ManifestRow
 from trajsig_ros.tables.points import is_trackable, main_track, observations_of, tracks_in
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.recording import LAB_AXES, Mark, Recording, people_in
@@ -164,10 +164,10 @@ class Reader:
             return [replace(track, observations=())]
         return [track] if self._uncut and track.observations else strokes
 
-    def _manifest(self, manifest: Path, listed: list[Listed]) -> list[Recording]:
+    def _manifest(self, manifest: Path, listed: list[ManifestRow]) -> list[Recording]:
         if unlabelled := sum(not row.label for row in listed):
             self._report(f"{manifest}: {unlabelled} of {len(listed)} rows have no label")
-        by_file: dict[object, list[Listed]] = {}
+        by_file: dict[object, list[ManifestRow]] = {}
         for row in listed:
             if row.label or self._streams:
                 by_file.setdefault((row.path, row.tracking), []).append(row)
@@ -179,7 +179,7 @@ class Reader:
                 recordings += self._tracking_as(rows[0])._listed(manifest, rows)
         return recordings
 
-    def _tracking_as(self, row: Listed) -> "Reader":
+    def _tracking_as(self, row: ManifestRow) -> "Reader":
         """A reader with the row's settings, under those that the user chose for this command."""
         values = {name: value for name, value in row.tracking if name != "topic"}
         topics = [value for name, value in row.tracking if name == "topic"]
@@ -188,7 +188,7 @@ class Reader:
         reader._topics, reader._uncut = self._topics or topics, False
         return reader
 
-    def _listed(self, manifest: Path, rows: list[Listed]) -> list[Recording]:
+    def _listed(self, manifest: Path, rows: list[ManifestRow]) -> list[Recording]:
         track, recordings = self._observed(rows[0].path), []
         times = track.times
         if track.from_sensor:
@@ -230,7 +230,7 @@ def _part(track: Recording, times: Array | None, mark: Mark) -> list[Recording]:
     return replace(track, marks=[mark]).strokes()
 
 
-def _mark(row: Listed, source: str, times: Array | None) -> Mark:
+def _mark(row: ManifestRow, source: str, times: Array | None) -> Mark:
     """Times too small for the recording's own clock count from its first sample."""
     if times is None or not len(times):
         raise InputError(f"{source} has no times to cut it by: give its --rate")

@@ -8,15 +8,15 @@ from numpy.typing import ArrayLike
 
 from trajsig_ros.descriptors.curves import evenly, refuse_still, travel
 from trajsig_ros.descriptors.signature import approximate_signature
-from trajsig_ros.descriptors.signature_scales import STEPS, multiscale_signature
+from trajsig_ros.descriptors.signature_scales import SIGNATURE_STEPS, multiscale_signature
 from trajsig_ros.descriptors.warping import (
+    NO_SKIP,
     TERMS,
-    WHOLE,
-    Templates,
+    PackedSeries,
     Warping,
     check_rows,
+    packed_series,
     printed_terms,
-    templates_from,
     warp,
     warped_distances,
 )
@@ -26,7 +26,7 @@ from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.resampling import arc_lengths
 from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
-_ROWS = STEPS + 1
+_ROWS = SIGNATURE_STEPS + 1
 _FINE = 65  # points of the even stroke from which parts are hidden
 # Chosen by trial on the sets of benchmarks/accuracy.py:
 _HIDDEN_SHARES = (0.15, 0.3, 0.45)  # of an example
@@ -59,17 +59,17 @@ class Signature:
         partial = settings.signature_matching == "partial"
         self._occlusions = _occlusions() if partial else []
         self._prices = _HIDDEN_PRICE * (1 - np.array([_FINE, *map(len, self._occlusions)]) / _FINE)
-        self._skip = _SKIP if partial else WHOLE
+        self._skip = _SKIP if partial else NO_SKIP
 
     def describe(self, stroke: Stroke) -> Array:
         fine = evenly(stroke.points, _FINE)
         versions = [fine, *(fine[visible] for visible in self._occlusions)]
         return np.vstack([multiscale_signature(version) for version in versions])
 
-    def stack(self, descriptions: Sequence[Array]) -> Templates:
-        return templates_from(np.reshape(descriptions, (-1, _ROWS, descriptions[0].shape[1])))
+    def stack(self, descriptions: Sequence[Array]) -> PackedSeries:
+        return packed_series(np.reshape(descriptions, (-1, _ROWS, descriptions[0].shape[1])))
 
-    def distances(self, description: Array, templates: Templates) -> Array:
+    def distances(self, description: Array, templates: PackedSeries) -> Array:
         return np.asarray(self._by_version(description, templates).min(axis=1))
 
     def warping(self, query: Stroke, template: Stroke) -> Warping:
@@ -77,7 +77,9 @@ class Signature:
         rows, versions = self.describe(query)[:_ROWS], self.describe(template)
         distances = self._by_version(rows, self.stack([versions]))[0]
         best = int(distances.argmin())
-        shares = warp(rows, versions[best * _ROWS :][:_ROWS], skip=self._skip).path / STEPS
+        shares = (
+            warp(rows, versions[best * _ROWS :][:_ROWS], skip=self._skip).path / SIGNATURE_STEPS
+        )
         if best:
             visible = self._occlusions[best - 1]
             seen = Stroke(evenly(template.points, _FINE)[visible])
@@ -85,7 +87,7 @@ class Signature:
         path = [_samples_at(query, shares[:, 0]), _samples_at(template, shares[:, 1])]
         return Warping(float(distances[best]), np.column_stack(path))
 
-    def _by_version(self, description: Array, templates: Templates) -> Array:
+    def _by_version(self, description: Array, templates: PackedSeries) -> Array:
         totals = warped_distances(description[:_ROWS], templates, skip=self._skip)
         return np.asarray(totals.reshape(-1, len(self._prices)) / _ROWS + self._prices)
 
@@ -94,7 +96,7 @@ class LiteralSignature:
     """Eq. 12 at every sample of each marker, with eq. 30 as the cost."""
 
     def __init__(self, settings: DescriptionSettings) -> None:
-        self._skip = 0.0 if settings.signature_matching == "partial" else WHOLE
+        self._skip = 0.0 if settings.signature_matching == "partial" else NO_SKIP
 
     def describe(self, stroke: Stroke) -> Array:
         refuse_still(stroke.points)
@@ -104,10 +106,10 @@ class LiteralSignature:
         markers = stroke.points.transpose(1, 0, 2)
         return np.hstack([printed_terms(_own_signature(marker), least) for marker in markers])
 
-    def stack(self, descriptions: Sequence[Array]) -> Templates:
-        return templates_from(descriptions)
+    def stack(self, descriptions: Sequence[Array]) -> PackedSeries:
+        return packed_series(descriptions)
 
-    def distances(self, description: Array, templates: Templates) -> Array:
+    def distances(self, description: Array, templates: PackedSeries) -> Array:
         totals = warped_distances(description, templates, printed=True, skip=self._skip)
         return totals / (description.size / TERMS * _LITERAL_BORDER)
 

@@ -23,7 +23,7 @@ from trajsig_ros.descriptors.signature import in_space
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import stroke_from
 
-STEPS = 32
+SIGNATURE_STEPS = 32
 # Chosen by trial on the sets of benchmarks/accuracy.py:
 _SPACINGS = (2, 5, 12)  # steps from a point to the others of its triangle
 _STRAIGHT = 0.02  # radians; below it a triangle's plane is not trusted
@@ -40,10 +40,12 @@ def multiscale_signature(points: ArrayLike) -> Array:
     one by one, and by how far apart and how nearly parallel each moves with the next.
     """
     stroke = stroke_from(points)
-    even = in_space(evenly(stroke.points, STEPS + 1))
+    even = in_space(evenly(stroke.points, SIGNATURE_STEPS + 1))
     columns = [_APART * separations(even)]
     for spacing in _SPACINGS:
-        columns += _at_spacing(even * STEPS / spacing, spacing, planar=stroke.dimension == 2)
+        columns += _at_spacing(
+            even * SIGNATURE_STEPS / spacing, spacing, planar=stroke.dimension == 2
+        )
     return np.asarray(np.hstack(columns) / np.sqrt(stroke.markers))
 
 

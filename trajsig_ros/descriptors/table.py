@@ -7,7 +7,7 @@ from trajsig_ros.descriptors.method import Method
 from trajsig_ros.settings.description import DescriptionSettings
 
 
-class _Entry(NamedTuple):
+class _Implementation(NamedTuple):
     module: str
     default: str  # the class of each form
     literal: str
@@ -15,14 +15,14 @@ class _Entry(NamedTuple):
 
 
 _METHODS = {
-    "aligned": _Entry("aligned", "Aligned", "Aligned", ()),
-    "signature": _Entry(
+    "aligned": _Implementation("aligned", "Aligned", "Aligned", ()),
+    "signature": _Implementation(
         "signature_method", "Signature", "LiteralSignature", ("form", "signature_matching")
     ),
-    "curvature_tree": _Entry(
+    "curvature_tree": _Implementation(
         "tree_method", "Tree", "LiteralTree", ("form", "tree_depth", "tree_basis")
     ),
-    "fourier": _Entry("fourier", "Fourier", "LiteralFourier", ("form",)),
+    "fourier": _Implementation("fourier", "Fourier", "LiteralFourier", ("form",)),
 }
 
 

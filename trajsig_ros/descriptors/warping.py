@@ -10,8 +10,8 @@ from trajsig_ros.descriptors.curves import ROUNDING, norm
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-MAX_ROWS = 5000  # the work, and the memory of a path, grow with the square
-WHOLE = np.inf  # the price of leaving out a template's point, when none may be left out
+MAX_WARPED_ROWS = 5000  # the work, and the memory of a path, grow with the square
+NO_SKIP = np.inf  # the price of leaving out a template's point, when none may be left out
 TERMS = 6  # columns of `printed_terms`
 
 
@@ -20,7 +20,7 @@ class Warping(NamedTuple):
     path: Array  # (steps, 2): the query's row and the template's, from first to last
 
 
-class Templates(NamedTuple):
+class PackedSeries(NamedTuple):
     """Series of any lengths end to end, each as (channels, rows) so that costs vectorise."""
 
     values: Array
@@ -28,7 +28,7 @@ class Templates(NamedTuple):
 
 
 def warp(
-    query: ArrayLike, template: ArrayLike, *, printed: bool = False, skip: float = WHOLE
+    query: ArrayLike, template: ArrayLike, *, printed: bool = False, skip: float = NO_SKIP
 ) -> Warping:
     """The cheapest alignment of two series of rows (eq. 35).
 
@@ -52,8 +52,10 @@ def warp(
 
 
 def check_rows(count: int) -> None:
-    if count > MAX_ROWS:
-        raise InputError(f"signatures are warped up to {MAX_ROWS} points, not {count}: resample")
+    if count > MAX_WARPED_ROWS:
+        raise InputError(
+            f"signatures are warped up to {MAX_WARPED_ROWS} points, not {count}: resample"
+        )
 
 
 def printed_terms(signature: Array, least: float = ROUNDING) -> Array:
@@ -70,13 +72,13 @@ def printed_terms(signature: Array, least: float = ROUNDING) -> Array:
     return terms
 
 
-def templates_from(series: Sequence[Array] | Array) -> Templates:
+def packed_series(series: Sequence[Array] | Array) -> PackedSeries:
     bounds = np.cumsum([0, *(rows.size for rows in series)])
-    return Templates(np.concatenate([rows.T.ravel() for rows in series]), bounds)
+    return PackedSeries(np.concatenate([rows.T.ravel() for rows in series]), bounds)
 
 
 def warped_distances(
-    query: Array, templates: Templates, *, printed: bool = False, skip: float = WHOLE
+    query: Array, templates: PackedSeries, *, printed: bool = False, skip: float = NO_SKIP
 ) -> Array:
     """The distance of `warp` to each template, with no paths."""
     return _distances(np.ascontiguousarray(query), *templates, printed, float(skip))

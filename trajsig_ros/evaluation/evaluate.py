@@ -9,7 +9,7 @@ import numpy as np
 
 from trajsig_ros.datasets.repetitions import by_track, repetitions_in
 from trajsig_ros.errors import InputError
-from trajsig_ros.evaluation.findings import Findings, Progress, Variants
+from trajsig_ros.evaluation.findings import Findings, ProgressCallback, Variants
 from trajsig_ros.evaluation.protocols import Plan, plan_for, sampled
 from trajsig_ros.evaluation.splits import Split
 from trajsig_ros.evaluation.stream_trials import evaluate_streams
@@ -96,7 +96,7 @@ def evaluate(
     *,
     library: Library | None = None,
     teaching: Sequence[Recording] = (),
-    progress: Progress,
+    progress: ProgressCallback,
 ) -> Findings:
     """A `library` is taught whole; streams may instead be taught a few `teaching` strokes."""
     recordings = dataset.recordings

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Variants = Mapping[str, Config]  # the settings of each method compared, by its name
-Progress = Callable[[str, int, int], None]  # what is being done, steps done, steps in all
+ProgressCallback = Callable[[str, int, int], None]  # what is being done, steps done, steps in all
 
 _MOST_ROWS = 100  # in a table of the report
 

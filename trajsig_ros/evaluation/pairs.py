@@ -9,7 +9,7 @@ import numpy as np
 from trajsig_ros.errors import InputError
 from trajsig_ros.evaluation.clustering import separated_pairs
 from trajsig_ros.evaluation.distances import distances_between
-from trajsig_ros.evaluation.findings import Findings, Progress, Section, Variants, percent
+from trajsig_ros.evaluation.findings import Findings, ProgressCallback, Section, Variants, percent
 from trajsig_ros.evaluation.protocols import some_of
 from trajsig_ros.evaluation.report.charts import bar_chart
 from trajsig_ros.evaluation.variants import GROUPS
@@ -39,7 +39,7 @@ def evaluate_pairs(
     recordings: Sequence[Recording],
     variants: Variants,
     settings: EvaluationSettings,
-    progress: Progress,
+    progress: ProgressCallback,
 ) -> Findings:
     """A round takes a few strokes of each class from one person."""
     labels = np.array([recording.label for recording in recordings])

@@ -11,7 +11,13 @@ import numpy as np
 
 from trajsig_ros.datasets.cutting import gestures_of
 from trajsig_ros.errors import InputError
-from trajsig_ros.evaluation.findings import Findings, Progress, Section, Variants, breakdowns
+from trajsig_ros.evaluation.findings import (
+    Findings,
+    ProgressCallback,
+    Section,
+    Variants,
+    breakdowns,
+)
 from trajsig_ros.evaluation.protocols import SHOTS, amount_of
 from trajsig_ros.evaluation.report import charts
 from trajsig_ros.evaluation.splits import few_shot
@@ -43,7 +49,7 @@ def evaluate_streams(
     settings: EvaluationSettings,
     library: Library | None,
     teaching: Sequence[Recording],
-    progress: Progress,
+    progress: ProgressCallback,
 ) -> Findings:
     """`marked` holds each stream's gestures as strokes, which like `teaching` are in `axes`."""
     if library is None:

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from trajsig_ros.evaluation.distances import nearest
 from trajsig_ros.evaluation.findings import (
     Findings,
-    Progress,
+    ProgressCallback,
     Section,
     Variants,
     breakdowns,
@@ -37,7 +37,7 @@ def evaluate_strokes(
     variants: Variants,
     *,
     refusal: bool,
-    progress: Progress,
+    progress: ProgressCallback,
 ) -> Findings:
     """The plan indexes `examples`, which are the recordings' strokes and then any only taught."""
     people = [recording.person for recording in recordings]

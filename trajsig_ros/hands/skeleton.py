@@ -4,12 +4,12 @@ import numpy as np
 
 from trajsig_ros.trajectory.arrays import Array
 
-PALM = [0, 5, 9, 13, 17]  # the wrist and the fingers' knuckles
+PALM_JOINTS = [0, 5, 9, 13, 17]  # the wrist and the fingers' knuckles
 PARENTS = [0 if joint % 4 == 1 else joint - 1 for joint in range(1, 21)]  # of joints 1 to 20
 
 
 def palm_centre(joints: Array) -> Array:
-    return np.asarray(joints[PALM].sum(axis=0) / len(PALM))
+    return np.asarray(joints[PALM_JOINTS].sum(axis=0) / len(PALM_JOINTS))
 
 
 def mean_distance(ours: Array, theirs: Array) -> float:

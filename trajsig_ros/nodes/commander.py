@@ -14,7 +14,7 @@ from std_msgs.msg import Header
 
 from trajsig_ros import msg
 from trajsig_ros.actions.decisions import Activity, Decisions
-from trajsig_ros.actions.file import PERIOD, Action, ActionKind
+from trajsig_ros.actions.file import REPEAT_PERIOD, Action, ActionKind
 from trajsig_ros.errors import InputError, printable
 from trajsig_ros.nodes.support.compose import checked_actions
 from trajsig_ros.nodes.support.goal import Goal
@@ -55,7 +55,7 @@ class CommanderNode(StageNode):
             self.create_subscription(msg.State, "state", self._on_state, LATCHED),
         ]
         steady = Clock(clock_type=ClockType.STEADY_TIME)
-        self._timer = self.create_timer(PERIOD, self._on_timer, clock=steady)
+        self._timer = self.create_timer(REPEAT_PERIOD, self._on_timer, clock=steady)
         self._decisions.say(f"ready to act on {', '.join(self._actions)}")
         if not self._stop_labels and any(action.lasts for action in self._actions.values()):
             self.get_logger().warning("no gesture stops the robot: give one `stop: true`")
@@ -79,7 +79,7 @@ class CommanderNode(StageNode):
             executor, deadline = SingleThreadedExecutor(), time.monotonic() + _LAST_WAIT
             executor.add_node(self)
             while self._goal and time.monotonic() < deadline:
-                executor.spin_once(timeout_sec=PERIOD)
+                executor.spin_once(timeout_sec=REPEAT_PERIOD)
             executor.remove_node(self)
             executor.shutdown()
             self._decisions.goal_ended("its server has not confirmed that the goal ended")

@@ -12,7 +12,7 @@ from trajsig_ros.nodes.support.running import run_node
 from trajsig_ros.nodes.support.stage import StageNode
 from trajsig_ros.pipeline.description import Describer
 from trajsig_ros.pipeline.events import CutStroke
-from trajsig_ros.pipeline.warm_up import practice_stroke
+from trajsig_ros.pipeline.warm_up import warm_up_stroke
 from trajsig_ros.reasons import Reason
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.topics import NAMESPACE
@@ -26,7 +26,7 @@ class DescriptorNode(StageNode):
         super().__init__(config, namespace)
         self._cleaning = self.config.cleaning
         self._describer = Describer(self.config.description)
-        for raw in map(practice_stroke, (2, 3)):
+        for raw in map(warm_up_stroke, (2, 3)):
             self._describer.describe(CutStroke(0, "", raw, cleaned(raw, self._cleaning), None))
         self._out = self.create_publisher(msg.Descriptor, "descriptor", EVENT_DEPTH)
         self.create_subscription(

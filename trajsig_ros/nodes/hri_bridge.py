@@ -56,8 +56,10 @@ class HriBridgeNode(StageNode):
         self._source = PointSource(self.config.points.point, self.config.channels.two_hands)
         self._frames: dict[int, tuple[float, dict[str, list[PointObservation]]]] = {}  # by stamp
         self._body_of: dict[int, str] = {}  # by track
-        self._bodies = _Listed(self, f"{root}/bodies", "skeleton2d", skeleton, _ANY, self._on_body)
-        self._persons = _Listed(self, f"{root}/persons", "body_id", String, _LATCHED)
+        self._bodies = _SubscriptionsById(
+            self, f"{root}/bodies", "skeleton2d", skeleton, _ANY, self._on_body
+        )
+        self._persons = _SubscriptionsById(self, f"{root}/persons", "body_id", String, _LATCHED)
         self._has_image_size, self._heard_at = False, time.monotonic()
 
         self._tracks = self.create_publisher(msg.Tracks, "tracks", STREAM_DEPTH)
@@ -130,7 +132,7 @@ class HriBridgeNode(StageNode):
             self.create_subscription(CameraInfo, name, lambda i: resize(i.width, i.height), _ANY)
 
 
-class _Listed:
+class _SubscriptionsById:
     """Subscribes to `root/<id>/name` for as long as an IdsList holds the id."""
 
     def __init__(

@@ -23,7 +23,7 @@ from trajsig_ros.nodes.support.transforms import live_transforms
 from trajsig_ros.pipeline.buffer import Buffer, Output
 from trajsig_ros.pipeline.channels import Wrench, wrench_from
 from trajsig_ros.pipeline.events import Sample
-from trajsig_ros.pipeline.warm_up import practice_stroke
+from trajsig_ros.pipeline.warm_up import warm_up_stroke
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.topics import NAMESPACE
 from trajsig_ros.sources.observation import PointObservation
@@ -43,7 +43,7 @@ class TrajectoryBufferNode(StageNode):
         config = self.config.completed()
         self._source = PointSource(config.points.point, config.channels.two_hands)
         self._buffer = Buffer(config)
-        cleaned(practice_stroke(3), config.cleaning)
+        cleaned(warm_up_stroke(3), config.cleaning)
         self._transforms = live_transforms(self)
         self._wrench_clock, self._notice = StampClock(), ""
         self._silence = config.spotting.max_gap + _JITTER

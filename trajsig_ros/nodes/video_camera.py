@@ -14,7 +14,7 @@ from trajsig_ros.camera.video import video_frames
 from trajsig_ros.camera.webcam import Webcam
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.compose import VIDEO_TOPIC
-from trajsig_ros.nodes.support.debug_image import image_message
+from trajsig_ros.nodes.support.debug_image import bgr_message
 from trajsig_ros.nodes.support.environment import carry_large_images
 from trajsig_ros.nodes.support.messages import LATCHED, header_from
 from trajsig_ros.nodes.support.running import run_node
@@ -23,7 +23,7 @@ from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.topics import NAMESPACE
 from trajsig_ros.trajectory.arrays import Array
 
-FRAME = "video_optical_frame"
+VIDEO_FRAME = "video_optical_frame"
 
 _DEPTH = 6  # frames, as many as a tracker's queue holds by default
 _STALLED = 2.0  # seconds without a frame; OpenCV itself waits 10 s before it reports a failure
@@ -100,7 +100,7 @@ class VideoCameraNode(StageNode):
         self._webcam.close()
 
     def _publish(self, frame: Array, stamp: int) -> None:
-        self._images.publish(image_message(frame, header_from(stamp, FRAME)))
+        self._images.publish(bgr_message(frame, header_from(stamp, VIDEO_FRAME)))
         self._frame_at = time.monotonic()
         self.tally["frames"] += 1
 

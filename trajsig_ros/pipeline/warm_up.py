@@ -9,7 +9,7 @@ from trajsig_ros.settings.tracking import CAMERAS, TrackingSettings
 from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
 
-def practice_stroke(dimension: int) -> Stroke:
+def warm_up_stroke(dimension: int) -> Stroke:
     times = np.linspace(0, 1.5, 45)
     return stroke_from(0.1 * np.sin(np.outer(times, 2 + np.arange(dimension))), times)
 

@@ -12,12 +12,12 @@ from trajsig_ros.tables.exports import EXPORTS
 from trajsig_ros.tables.spreadsheets import unescaped
 from trajsig_ros.tables.text import is_comment, open_table
 
-FILE_NAME = "manifest.csv"
+MANIFEST_NAME = "manifest.csv"
 
 _FILE_COLUMNS = ("bag", "file", "path", "video")
 
 
-class Listed(NamedTuple):
+class ManifestRow(NamedTuple):
     """`label` may be empty, and `start` and `end` infinite."""
 
     line: int
@@ -34,7 +34,7 @@ def tracking_text(pairs: Iterable[tuple[str, object]]) -> str:
     return shlex.join(f"{name}={value}" for name, value in pairs)
 
 
-def read_manifest(path: Path, encoding: str) -> list[Listed] | None:
+def read_manifest(path: Path, encoding: str) -> list[ManifestRow] | None:
     """None if the file is some other table."""
     with open_table(path, encoding, _is_header, EXPORTS) as table:
         if not _is_header(table.header):
@@ -58,7 +58,7 @@ def _is_header(cells: Sequence[str]) -> bool:
     return "label" in names and not names.isdisjoint(_FILE_COLUMNS) and not names_a_position(cells)
 
 
-def _listed(line: int, row: dict[str, str], folder: Path) -> Listed:
+def _listed(line: int, row: dict[str, str], folder: Path) -> ManifestRow:
     name = next(filter(None, map(row.get, _FILE_COLUMNS)), "")
     if not name:
         raise InputError(f"line {line} names no file")
@@ -74,4 +74,4 @@ def _listed(line: int, row: dict[str, str], folder: Path) -> Listed:
         raise InputError(f"line {line}: the tracking settings are unclear ({error})") from error
     pairs = tuple((name, value) for name, _, value in words)
     path = folder / Path(name).expanduser()
-    return Listed(line, path, row.get("label", ""), row.get("person", ""), start, end, pairs)
+    return ManifestRow(line, path, row.get("label", ""), row.get("person", ""), start, end, pairs)

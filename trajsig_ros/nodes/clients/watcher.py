@@ -25,10 +25,10 @@ class Watcher(Node):
 
     def lines(self) -> Iterator[tuple[str, str]]:
         """The kind (state, gesture, refused or robot) and the text of each event, until Ctrl-C."""
-        while self._session.spin(self._has_news):
+        while self._session.spin(self._has_lines):
             yield self._lines.popleft()
 
-    def _has_news(self) -> bool:
+    def _has_lines(self) -> bool:
         state = self._feed.state
         text = state.text + f"; track {state.controller} has control" * bool(state.controller)
         if text == NO_RECOGNIZER:

@@ -14,7 +14,7 @@ from trajsig_ros.trajectory.arrays import Array
 _PERIOD = 1 / 15  # seconds; drawing every frame would cost more than tracking it
 
 
-def image_message(pixels: Array, header: Header) -> Image:
+def bgr_message(pixels: Array, header: Header) -> Image:
     """From BGR pixels. rclpy takes an array.array as it is, but copies other data byte by byte."""
     height, width, _ = pixels.shape
     data = array.array("B", pixels.tobytes())
@@ -35,7 +35,7 @@ class DebugImage:
         if self._gestures is None or time.monotonic() - self._shown_at < _PERIOD:
             return
         self._shown_at = time.monotonic()
-        self._publisher.publish(image_message(self._sensor.debug_image(self._label), header))
+        self._publisher.publish(bgr_message(self._sensor.debug_image(self._label), header))
 
     def _follow_gestures(self) -> None:
         watched = self._publisher.get_subscription_count() > 0

@@ -30,13 +30,13 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _LAST_SECOND = 2**31 - 1  # that a Time message can hold
 
 
-def time_from(stamp: int) -> Time:
+def time_message(stamp: int) -> Time:
     seconds, nanoseconds = divmod(stamp, SECOND)
     return Time(sec=min(seconds, _LAST_SECOND), nanosec=nanoseconds)
 
 
 def header_from(stamp: int, frame: str) -> Header:
-    return Header(stamp=time_from(stamp), frame_id=frame)
+    return Header(stamp=time_message(stamp), frame_id=frame)
 
 
 def point_from(position: Array) -> Point:
@@ -55,7 +55,7 @@ def sample_message(sample: Sample, sent: int) -> msg.Sample:
         origin=_doubles(sample.origin),
         hand=sample.hand,
         drawing=sample.drawing,
-        sent=time_from(sent),
+        sent=time_message(sent),
     )
 
 
@@ -124,7 +124,7 @@ def descriptor_message(
         shape=[] if description is None else list(description.shape),
         values=_doubles(description),
         trajectory=trajectory,
-        sent=time_from(sent),
+        sent=time_message(sent),
     )
 
 
@@ -149,9 +149,9 @@ def gesture_message(gesture: Gesture) -> msg.GestureResult:
         reason=gesture.reason,
         reason_code=int(gesture.reason_code),
         progress=float(gesture.progress),
-        start=time_from(gesture.start_stamp),
-        end=time_from(gesture.end_stamp),
-        reported=time_from(gesture.reported_stamp),
+        start=time_message(gesture.start_stamp),
+        end=time_message(gesture.end_stamp),
+        reported=time_message(gesture.reported_stamp),
         start_position=point_from(gesture.start_position),
         end_position=point_from(gesture.end_position),
         labels=[label for label, _ in gesture.ranking],

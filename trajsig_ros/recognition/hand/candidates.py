@@ -14,13 +14,13 @@ import numpy as np
 from trajsig_ros.recognition.hand.encoder import linear, weights_in
 from trajsig_ros.recognition.hand.frames import MAIN_PAIRS, RATE, speeds_in
 from trajsig_ros.recognition.hand.motions import ACTIVE, ENDS, SIZES, motions_from
-from trajsig_ros.recognition.hand.templates import Templates
+from trajsig_ros.recognition.hand.templates import CodeTemplates
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-WEIGHTS = Path(__file__).with_name("candidates.npz")
+CANDIDATE_WEIGHTS = Path(__file__).with_name("candidates.npz")
 
 # These were chosen by reason. The network was trained with them, so a change needs new weights.
-PERIOD = 3  # frames between searches
+SEARCH_PERIOD = 3  # frames between searches
 AFTER = 12  # frames after a motion's end that are awaited
 BEFORE = 45  # frames before its start that are considered
 
@@ -34,7 +34,7 @@ _CONTEXT = 19  # numbers
 _CAUTION = 0.35  # log odds; chosen by trial on SHREC'21, since a wrong gesture is worse than none
 
 
-class Candidates(NamedTuple):
+class MotionCandidates(NamedTuple):
     """Motions that all end AFTER frames before the latest one."""
 
     firsts: Array  # the frame at which each begins, shortest motion first
@@ -92,7 +92,7 @@ def _context(speeds: Array, firsts: Array, last: int) -> Array:
     return context
 
 
-def candidates_in(frames: Array, earliest: int) -> Candidates | None:
+def candidates_in(frames: Array, earliest: int) -> MotionCandidates | None:
     """None unless the hand slowed down AFTER frames ago. No motion begins before `earliest`."""
     last = len(frames) - 1 - AFTER
     if last - _SHORTEST < earliest:
@@ -104,11 +104,11 @@ def candidates_in(frames: Array, earliest: int) -> Candidates | None:
         return None
     firsts = starts_for(speed, last, earliest)
     motions = motions_from(frames[: last + 1], firsts)
-    return Candidates(firsts, motions, _context(speeds, firsts, last))
+    return MotionCandidates(firsts, motions, _context(speeds, firsts, last))
 
 
-def evidence_for(
-    candidates: Candidates, templates: Templates, to_held: float
+def candidate_features(
+    candidates: MotionCandidates, templates: CodeTemplates, to_held: float
 ) -> tuple[Array, Array]:
     """Each candidate's likeliest gesture, and the row of numbers that the network reads.
 
@@ -140,9 +140,9 @@ def evidence_for(
     return best, np.column_stack(columns).astype(np.float32)
 
 
-def probability_meant(evidence: Array) -> Array:
-    weights = weights_in(WEIGHTS)
-    hidden = np.maximum(linear(weights, "0", evidence), 0)
+def probability_meant(features: Array) -> Array:
+    weights = weights_in(CANDIDATE_WEIGHTS)
+    hidden = np.maximum(linear(weights, "0", features), 0)
     hidden = np.maximum(linear(weights, "2", hidden), 0)
     log_odds = np.clip(linear(weights, "4", hidden)[:, 0].astype(float) - _CAUTION, -30, 30)
     return np.asarray(1 / (1 + np.exp(-log_odds)))

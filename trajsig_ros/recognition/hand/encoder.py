@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from trajsig_ros.recognition.hand.motion_features import STEPS
+from trajsig_ros.recognition.hand.motion_features import MOTION_STEPS
 from trajsig_ros.trajectory.arrays import Array
 
-WEIGHTS = Path(__file__).with_name("encoder.npz")
-SIZE = 48  # numbers in a code
-CODES = slice(0, 2 * SIZE)  # where a description holds its two codes
-MOTION, WHOLE = 0, 1  # the first code ignores a shape that the hand keeps throughout
+MOTION_WEIGHTS = Path(__file__).with_name("encoder.npz")
+CODE_SIZE = 48  # numbers in a code
+CODES = slice(0, 2 * CODE_SIZE)  # where a description holds its two codes
+MOTION_CODE, WHOLE_CODE = 0, 1  # the first code ignores a shape that the hand keeps throughout
 
 
 @cache
@@ -29,9 +29,9 @@ def linear(weights: dict[str, Array], name: str, rows: Array) -> Array:
 
 
 def encoded(features: Array) -> Array:
-    """(n, STEPS, FEATURES) motion features as (n, 2, SIZE) unit vectors."""
-    weights, count = weights_in(WEIGHTS), len(features)
-    steps = np.maximum(linear(weights, "first", features.reshape(count, STEPS // 2, -1)), 0)
+    """(n, MOTION_STEPS, MOTION_FEATURES) features as (n, 2, CODE_SIZE) unit vectors."""
+    weights, count = weights_in(MOTION_WEIGHTS), len(features)
+    steps = np.maximum(linear(weights, "first", features.reshape(count, MOTION_STEPS // 2, -1)), 0)
     means = [steps.mean(axis=1)]
     for name in ("halving.0", "halving.1"):
         padded = np.zeros((count, steps.shape[1] + 2, steps.shape[2]), np.float32)
@@ -41,5 +41,5 @@ def encoded(features: Array) -> Array:
         steps = np.maximum(linear(weights, name, fours), 0)
         means.append(steps.mean(axis=1))
     whole = np.maximum(linear(weights, "whole", np.hstack([steps.reshape(count, -1), *means])), 0)
-    codes = linear(weights, "last", whole).reshape(count, 2, SIZE)
+    codes = linear(weights, "last", whole).reshape(count, 2, CODE_SIZE)
     return np.asarray(codes / np.linalg.norm(codes, axis=2, keepdims=True))

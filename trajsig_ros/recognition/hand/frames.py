@@ -27,7 +27,7 @@ PAIRS = np.array(
 MAIN_PAIRS = 8  # the first so many suffice to measure how fast the shape changes
 
 # Where each part of a frame begins. The last four are vectors in the axes of the joints.
-SHAPE = 0
+DISTANCES = 0
 ALONG = len(PAIRS)  # the unit vector from the wrist to the knuckles
 ACROSS = ALONG + 3  # the unit vector along the knuckles, towards the index finger
 TIP = ACROSS + 3  # the place of the index finger's tip
@@ -39,7 +39,7 @@ DEPTH_WEIGHT = 0.5  # cameras measure depth worst, so motion along z counts for 
 
 
 @kernel
-def resampled(joints: Array, times: Array, end: float, count: int) -> Array:
+def resampled_joints(joints: Array, times: Array, end: float, count: int) -> Array:
     """(count, 21, 3) joints at RATE, the last at `end`, smoothed by a triangle 0.1 s wide."""
     values = joints.reshape(len(joints), -1)
     result = np.zeros((count, values.shape[1]))
@@ -94,7 +94,7 @@ def frames_from(joints: Array) -> Array:
         length = max(hand_length(hand), 1e-30)
         unit += length / len(joints)
         for k in range(len(PAIRS)):
-            frame[SHAPE + k] = _between(hand, PAIRS[k, 0], PAIRS[k, 1]) / length
+            frame[DISTANCES + k] = _between(hand, PAIRS[k, 0], PAIRS[k, 1]) / length
         for k in range(3):
             knuckles = (hand[5, k] + hand[9, k] + hand[13, k] + hand[17, k]) / 4
             frame[ALONG + k] = knuckles - hand[0, k]
@@ -114,7 +114,7 @@ def change(a: Array, b: Array) -> tuple[float, float, float]:
     """How far apart two frames are, in hand lengths: in shape, in attitude and in place."""
     shape = turn = tip = palm = 0.0
     for k in range(MAIN_PAIRS):
-        shape += (a[SHAPE + k] - b[SHAPE + k]) ** 2
+        shape += (a[DISTANCES + k] - b[DISTANCES + k]) ** 2
     for k in range(3):
         weight = DEPTH_WEIGHT**2 if k == 2 else 1.0
         turn += weight * ((a[ALONG + k] - b[ALONG + k]) ** 2 + (a[ACROSS + k] - b[ACROSS + k]) ** 2)
@@ -145,4 +145,6 @@ def at_rate(joints: Array, times: Array | None) -> Array:
     if seconds > MAX_SECONDS:
         raise InputError(f"a hand's gesture may last {MAX_SECONDS:g} s, not {seconds:g}")
     count = max(round(seconds * RATE) + 1, 2)
-    return resampled(np.ascontiguousarray(joints), np.ascontiguousarray(times), times[-1], count)
+    return resampled_joints(
+        np.ascontiguousarray(joints), np.ascontiguousarray(times), times[-1], count
+    )

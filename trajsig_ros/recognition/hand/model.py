@@ -20,8 +20,8 @@ from trajsig_ros.recognition.hand.frames import (
 from trajsig_ros.recognition.hand.joints import HAND_SHAPE, POINT_SHAPE, hand_point
 from trajsig_ros.recognition.hand.motions import SIZES, motions_from
 from trajsig_ros.recognition.hand.shapes import shapes_from
-from trajsig_ros.recognition.hand.spans import FROM_THE_HIP, Span, meant_in
-from trajsig_ros.recognition.hand.templates import ShapeTemplates, Templates
+from trajsig_ros.recognition.hand.spans import FROM_THE_HIP, FrameSpan, meant_in
+from trajsig_ros.recognition.hand.templates import CodeTemplates, ShapeTemplates
 from trajsig_ros.recognition.model import GestureModel
 from trajsig_ros.recognition.recognizer import Recognizer
 from trajsig_ros.recognition.spotting import stroke_span
@@ -42,7 +42,7 @@ class Take(NamedTuple):
 
     joints: Array
     frames: Array
-    span: Span
+    span: FrameSpan
 
     @property
     def meant(self) -> slice:
@@ -86,7 +86,7 @@ def take_from(stroke: Stroke) -> Take:
     # The arm may have risen into the motion, or dropped out of it, without a pause.
     path = take.path()
     first, last = stroke_span(path.points, path.times)
-    return take._replace(span=Span(take.span.first + first, take.span.first + last))
+    return take._replace(span=FrameSpan(take.span.first + first, take.span.first + last))
 
 
 def kind_of(stroke: Stroke) -> str:
@@ -105,7 +105,7 @@ def meant_part(stroke: Stroke) -> Stroke:
     return Stroke(joints[[len(joints) // 2] * 2] if take.span.held else joints)
 
 
-class Taught:
+class HandTemplates:
     """All that is derived from one revision of the examples."""
 
     def __init__(self, model: "HandModel") -> None:
@@ -123,7 +123,7 @@ class Taught:
                     self.outvoted.append((label, kind))
                     del groups[kind][label]
         self.shapes = ShapeTemplates(groups[SHAPE]) if any(groups[SHAPE]) else None
-        self.motions = Templates(groups[MOTION]) if any(groups[MOTION]) else None
+        self.motions = CodeTemplates(groups[MOTION]) if any(groups[MOTION]) else None
         self.point_labels = set(groups[PATH]) - {None}
         drawn = Counter(label for label, _ in model.paths.examples)
         # Those gestures of which most examples are paths.
@@ -154,12 +154,12 @@ class HandModel(GestureModel):
         super().__init__(cleaning, plain.description, plain.settings)
         self.paths = paths
         self.kinds: list[str] = []  # one an example
-        self._taught = Taught(self)
+        self._taught = HandTemplates(self)
 
     @property
-    def taught(self) -> Taught:
+    def taught(self) -> HandTemplates:
         if self._taught.revision != self.revision:
-            self._taught = Taught(self)
+            self._taught = HandTemplates(self)
         return self._taught
 
     def describe(self, stroke: Stroke, given: Array | None = None) -> Array:

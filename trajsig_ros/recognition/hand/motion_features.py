@@ -12,17 +12,17 @@ from trajsig_ros.recognition.hand.frames import (
     ACROSS,
     ALONG,
     DEPTH_WEIGHT,
+    DISTANCES,
     MAIN_PAIRS,
     PALM,
-    SHAPE,
     TIP,
     WIDTH,
     change,
 )
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-STEPS = 32
-FEATURES = ALONG + MAIN_PAIRS + 24
+MOTION_STEPS = 32
+MOTION_FEATURES = ALONG + MAIN_PAIRS + 24
 
 # These were chosen by reason. The encoder was trained with them, so a change needs new weights.
 _SMALL = 0.12  # hand lengths; a path much smaller than this is not enlarged to the standard size
@@ -31,7 +31,7 @@ _IDLE = 0.003  # hand lengths of progress that a frame makes without moving
 
 @kernel
 def _even_steps(frames: Array) -> tuple[Array, float]:
-    """STEPS frames, evenly spaced in how far the hand has changed, and how far that is in all.
+    """MOTION_STEPS frames, evenly spaced in how far the hand has changed, and the whole change.
 
     Rests then take next to no steps. Change is measured over several frames, in which jitter
     cancels.
@@ -42,10 +42,10 @@ def _even_steps(frames: Array) -> tuple[Array, float]:
         before, after = max(n - 2, 0), min(n + 1, last)
         shape, turn, place = change(frames[before], frames[after])
         progress[n] = progress[n - 1] + (shape + turn + place) / (after - before) + _IDLE
-    steps = np.empty((STEPS, WIDTH))
+    steps = np.empty((MOTION_STEPS, WIDTH))
     n = 0
-    for step in range(STEPS):
-        goal = progress[last] * step / (STEPS - 1)
+    for step in range(MOTION_STEPS):
+        goal = progress[last] * step / (MOTION_STEPS - 1)
         while n < last - 1 and progress[n + 1] < goal:
             n += 1
         share = (goal - progress[n]) / (progress[n + 1] - progress[n])
@@ -58,34 +58,34 @@ def _even_steps(frames: Array) -> tuple[Array, float]:
 def _centred(steps: Array) -> tuple[Array, float]:
     """Take the mean from the steps, and return it with the radius of the path."""
     mean = np.zeros(WIDTH)
-    for step in range(STEPS):
+    for step in range(MOTION_STEPS):
         for k in range(WIDTH):
-            mean[k] += steps[step, k] / STEPS
+            mean[k] += steps[step, k] / MOTION_STEPS
     spread = 0.0
-    for step in range(STEPS):
+    for step in range(MOTION_STEPS):
         for k in range(WIDTH):
             steps[step, k] -= mean[k]
         steps[step, TIP + 2] *= DEPTH_WEIGHT
         steps[step, PALM + 2] *= DEPTH_WEIGHT
         for k in range(TIP, WIDTH):
             spread += steps[step, k] ** 2
-    return mean, math.sqrt(spread / (2 * STEPS))
+    return mean, math.sqrt(spread / (2 * MOTION_STEPS))
 
 
 @kernel
 def motion_features(frames: Array) -> Array:
-    """(n >= 2, WIDTH) frames as (STEPS, FEATURES), each scaled to a spread of about 1."""
+    """(n >= 2, WIDTH) frames as (MOTION_STEPS, MOTION_FEATURES), each with a spread of about 1."""
     steps, length = _even_steps(frames)
     mean, radius = _centred(steps)
     scale = 1 / (radius + _SMALL)
-    features = np.empty((STEPS, FEATURES), np.float32)
-    for step in range(STEPS):
+    features = np.empty((MOTION_STEPS, MOTION_FEATURES), np.float32)
+    for step in range(MOTION_STEPS):
         now, row = steps[step], features[step]
-        before, after = steps[max(step - 1, 0)], steps[min(step + 1, STEPS - 1)]
+        before, after = steps[max(step - 1, 0)], steps[min(step + 1, MOTION_STEPS - 1)]
         for k in range(ALONG):
-            row[k] = 4 * (now[SHAPE + k] + mean[SHAPE + k] - 0.45)
+            row[k] = 4 * (now[DISTANCES + k] + mean[DISTANCES + k] - 0.45)
         for k in range(MAIN_PAIRS):
-            row[ALONG + k] = 8 * now[SHAPE + k]
+            row[ALONG + k] = 8 * now[DISTANCES + k]
         at = ALONG + MAIN_PAIRS
         heading = 0.0
         for k in range(3):

@@ -14,9 +14,9 @@ from trajsig_ros.recognition.hand.candidates import (
     AFTER,
     BEFORE,
     LEAST_SPEED,
-    Candidates,
+    MotionCandidates,
+    candidate_features,
     candidates_in,
-    evidence_for,
     probability_meant,
     starts_for,
 )
@@ -24,8 +24,8 @@ from trajsig_ros.recognition.hand.frames import RATE, frames_from, speeds_in
 from trajsig_ros.recognition.hand.holds import WINDOW, unsteadiness
 from trajsig_ros.recognition.hand.model import Take
 from trajsig_ros.recognition.hand.motions import ACTIVE, motions_from
-from trajsig_ros.recognition.hand.spans import Span, undoes
-from trajsig_ros.recognition.hand.templates import BORDER, confidence_at
+from trajsig_ros.recognition.hand.spans import FrameSpan, undoes
+from trajsig_ros.recognition.hand.templates import BORDER_LIKENESS, confidence_at
 from trajsig_ros.recognition.hand.track import KEPT, HandTrack
 from trajsig_ros.recognition.result import Result
 from trajsig_ros.recognition.spotting.events import Event, Progress
@@ -104,7 +104,7 @@ class MotionSearch:
         first = max(last - round((path.end - path.start) * RATE), 0)
         if last - first < 2:
             return []
-        result = track.recognizer.of_motion(Take(joints, frames, Span(first, last)))
+        result = track.recognizer.of_motion(Take(joints, frames, FrameSpan(first, last)))
         if result is None or result.label is None or result.confidence < _SURE:
             return []
         result = _with_confidence(result, min(result.confidence, path.confidence))
@@ -123,7 +123,7 @@ class MotionSearch:
         if not len(firsts) or speed[-3:].max() < max(ACTIVE * speed[earliest:].max(), LEAST_SPEED):
             return None
         best = taught.beginnings.nearest(motions_from(frames, firsts), _GUESSED)
-        if best.likeness < BORDER:
+        if best.likeness < BORDER_LIKENESS:
             return None
         start = now - (len(frames) - 1 - int(firsts[best.motion])) / RATE
         return Progress(best.label, best.share, confidence_at(best.likeness), start)
@@ -139,13 +139,13 @@ class MotionSearch:
         return joints, frames_from(joints), earliest
 
     def _decided(
-        self, candidates: Candidates, joints: Array, frames: Array, now: float
+        self, candidates: MotionCandidates, joints: Array, frames: Array, now: float
     ) -> list[Event]:
         recognizer, taught = self._track.recognizer, self._track.recognizer.model.taught
         assert taught.motions is not None
         to_held = taught.shapes.likeness(self._track.shape(now)).max() if taught.shapes else 0.0
-        gestures, evidence = evidence_for(candidates, taught.motions, to_held)
-        meant = probability_meant(evidence)
+        gestures, features = candidate_features(candidates, taught.motions, to_held)
+        meant = probability_meant(features)
         probability, needed = float(meant.max()), 1 - recognizer.sensitivity
         if probability < min(needed, _WORTH_A_REFUSAL):
             return []
@@ -154,7 +154,7 @@ class MotionSearch:
         likeness = taught.motions.likeness(candidates.motions)[:, gesture]
         best = int((likeness >= likeness.max() - _AS_ALIKE).argmax())
         label = taught.motions.labels[gesture]
-        span = Span(int(candidates.firsts[best]), latest - AFTER)
+        span = FrameSpan(int(candidates.firsts[best]), latest - AFTER)
         take = Take(joints, frames, span)
         result = recognizer.of_motion(take)
         assert result is not None

@@ -7,7 +7,11 @@ import numpy as np
 
 from trajsig_ros.recognition.hand import encoder
 from trajsig_ros.recognition.hand.frames import MAIN_PAIRS, RATE, change, speeds_in
-from trajsig_ros.recognition.hand.motion_features import FEATURES, STEPS, motion_features
+from trajsig_ros.recognition.hand.motion_features import (
+    MOTION_FEATURES,
+    MOTION_STEPS,
+    motion_features,
+)
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 # A motion's description is one row: its two codes, four sizes, and its first and last shape.
@@ -19,7 +23,7 @@ _LEAST_EXTENT = 0.1  # hand lengths, added so that the logarithm of jitter says 
 
 @kernel
 def _measured(frames: Array, firsts: Array) -> tuple[Array, Array]:
-    features = np.empty((len(firsts), STEPS, FEATURES), np.float32)
+    features = np.empty((len(firsts), MOTION_STEPS, MOTION_FEATURES), np.float32)
     rows = np.zeros((len(firsts), 4 + 2 * MAIN_PAIRS), np.float32)
     speeds = speeds_in(frames).sum(axis=1)
     for n, first in enumerate(firsts):

@@ -17,8 +17,8 @@ from trajsig_ros.recognition.hand.model import (
     PATH,
     SHAPE,
     HandModel,
+    HandTemplates,
     Take,
-    Taught,
     take_from,
 )
 from trajsig_ros.recognition.hand.spans import longest_hold
@@ -68,11 +68,11 @@ class HandRecognizer(Recognizer):
 
     def prepare(self) -> None:
         self.model.paths.prepare()
-        rehearsal = HandRecognizer()
-        for label, joints in practice_takes().items():
-            rehearsal.teach(label, joints)
-            rehearsal.classify(joints)
-        rehearsal.warnings()
+        warm_up = HandRecognizer()
+        for label, joints in warm_up_takes().items():
+            warm_up.teach(label, joints)
+            warm_up.classify(joints)
+        warm_up.warnings()
         _ = self.model.taught.motions and self.model.taught.beginnings
 
     def advice(self, label: str, points: ArrayLike, times: ArrayLike | None = None) -> list[str]:
@@ -194,21 +194,21 @@ class HandRecognizer(Recognizer):
         return [*ranking, *((label, 0.0) for label in self.labels if label not in named)]
 
 
-def _bonus(taught: Taught, drawn: Result | None) -> Array | float:
+def _bonus(taught: HandTemplates, drawn: Result | None) -> Array | float:
     """What the warping of a motion's path adds to its likeness to each gesture."""
     templates = taught.motions
     if drawn is None or templates is None:
         return 0.0
     scores = dict(drawn.ranking)
     # Gestures that differ only in the hand's shape share one path, and so its score.
-    same_path = templates.cosines(templates.means)[0][..., encoder.MOTION] > _SAME_PATH
+    same_path = templates.cosines(templates.means)[0][..., encoder.MOTION_CODE] > _SAME_PATH
     same_path |= np.eye(len(same_path), dtype=bool)
     shared = np.minimum(same_path @ [scores.get(label, 0.0) for label in templates.labels], 1)
     is_drawn = np.array([label in taught.drawn for label in templates.labels])
     return np.asarray(is_drawn * _PATH_WEIGHT * (shared - _USUAL_PATH_SCORE))
 
 
-def practice_takes() -> dict[str, Array]:
+def warm_up_takes() -> dict[str, Array]:
     """A shape and a motion of something that has a hand's joints, to compile the kernels on."""
     hand = np.random.default_rng(0).normal(0, 0.02, (21, 3))
     angles = np.r_[np.zeros(15), np.linspace(0, 5, 30), np.full(30, 5)][:, None, None]

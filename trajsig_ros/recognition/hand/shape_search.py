@@ -10,7 +10,7 @@ import numpy as np
 from trajsig_ros.recognition.hand.frames import RATE, frames_from
 from trajsig_ros.recognition.hand.holds import WINDOW, unsteadiness
 from trajsig_ros.recognition.hand.recognizer import HOLD
-from trajsig_ros.recognition.hand.templates import BORDER, ShapeTemplates, likeness_of
+from trajsig_ros.recognition.hand.templates import BORDER_LIKENESS, ShapeTemplates, likeness_of
 from trajsig_ros.recognition.hand.track import HandTrack
 from trajsig_ros.recognition.spotting.events import Event, Progress
 from trajsig_ros.trajectory.arrays import Array
@@ -21,7 +21,7 @@ _RELEASED = 0.3  # for which a shape must be gone before it can fire again
 _AWAY = 1.0  # for which a hand may be lost without showing its shape anew
 _SETTLING = 0.9  # after a motion, in which the hand takes on the shape that ends it
 # Margins of likeness, so that a doubtful shape does not flicker:
-_SAME_GESTURE = BORDER - 0.13
+_SAME_GESTURE = BORDER_LIKENESS - 0.13
 _CLEARLY_ANOTHER = 0.15
 _WORTH_A_REFUSAL = 0.02  # a confidence; below it, the hand is only at rest
 
@@ -89,6 +89,6 @@ def _is_same(shown: Array, shape: Array, templates: ShapeTemplates) -> bool:
     """Whether the hand still has the shape that was shown, or another of the same gesture."""
     then, now = templates.likeness(np.concatenate([shown, shape]))
     own = now[then.argmax()]
-    if min(then.max(), now.max()) > BORDER and now.max() - own > _CLEARLY_ANOTHER:
+    if min(then.max(), now.max()) > BORDER_LIKENESS and now.max() - own > _CLEARLY_ANOTHER:
         return False
-    return bool(min(then.max(), own) > _SAME_GESTURE or likeness_of(shown, shape) > BORDER)
+    return bool(min(then.max(), own) > _SAME_GESTURE or likeness_of(shown, shape) > BORDER_LIKENESS)

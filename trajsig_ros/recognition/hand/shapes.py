@@ -7,25 +7,25 @@ from pathlib import Path
 
 import numpy as np
 
-from trajsig_ros.recognition.hand.encoder import SIZE, linear, weights_in
+from trajsig_ros.recognition.hand.encoder import CODE_SIZE, linear, weights_in
 from trajsig_ros.recognition.hand.frames import ALONG, PAIRS, frames_from, hand_length
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-WEIGHTS = Path(__file__).with_name("shapes.npz")
-FEATURES = len(PAIRS) + 2 * 63
+SHAPE_WEIGHTS = Path(__file__).with_name("shapes.npz")
+SHAPE_FEATURES = len(PAIRS) + 2 * 63
 
 # A shape's description is one row: its two codes, and how far its thumb and its fingers reach to
 # the right, which the codes ignore.
-SIDE = slice(2 * SIZE, 2 * SIZE + 2)
+SIDE = slice(2 * CODE_SIZE, 2 * CODE_SIZE + 2)
 
 
 @kernel
 def shape_features(hands: Array) -> Array:
-    """(n, 21, 3) joints as (n, 2, FEATURES): of each hand, and of its mirror image.
+    """(n, 21, 3) joints as (n, 2, SHAPE_FEATURES): of each hand, and of its mirror image.
 
     They are the distances between joints, each joint's place, and each bone's direction.
     """
-    features = np.zeros((len(hands), 2, FEATURES), np.float32)
+    features = np.zeros((len(hands), 2, SHAPE_FEATURES), np.float32)
     frames = frames_from(hands)
     for n, hand in enumerate(hands):
         row, length = features[n, 0], hand_length(hand)
@@ -42,10 +42,10 @@ def shape_features(hands: Array) -> Array:
 
 def shapes_from(hands: Array) -> Array:
     """A description of each of (n, 21, 3) hands."""
-    weights, features = weights_in(WEIGHTS), shape_features(np.ascontiguousarray(hands))
+    weights, features = weights_in(SHAPE_WEIGHTS), shape_features(np.ascontiguousarray(hands))
     hidden = np.maximum(linear(weights, "first", features), 0)
     hidden = np.maximum(linear(weights, "second", hidden), 0).sum(axis=1)
-    codes = linear(weights, "last", hidden).reshape(len(hands), 2, SIZE)
+    codes = linear(weights, "last", hidden).reshape(len(hands), 2, CODE_SIZE)
     codes /= np.linalg.norm(codes, axis=2, keepdims=True)
     # The places of the thumb's and the index finger's tip, from the middle knuckle.
     side = features[:, 0, [ALONG + 6 * 4, ALONG + 6 * 8]]

@@ -50,7 +50,7 @@ _SEPARATE = 9  # frames of rest, besides the margins, that set a smaller rise an
 _MARGIN = 3  # frames kept on each side of a motion
 
 
-class Span(NamedTuple):
+class FrameSpan(NamedTuple):
     first: int
     last: int
     held: bool = False
@@ -99,18 +99,20 @@ def _moves_in(frames: Array) -> list[_Move]:
     return moves
 
 
-def _around(moves: list[_Move]) -> Span:
-    return Span(moves[0].first, moves[-1].last)
+def _around(moves: list[_Move]) -> FrameSpan:
+    return FrameSpan(moves[0].first, moves[-1].last)
 
 
-def _between(moves: list[_Move], count: int) -> list[Span]:
+def _between(moves: list[_Move], count: int) -> list[FrameSpan]:
     """What lies before, between and after the moves: one more than there are of them."""
     edges = [0, *(frame for move in moves for frame in move[:2]), count - 1]
     pairs = zip(edges[::2], edges[1::2], strict=True)
-    return [Span(min(a, b), max(a, b), held=True) for a, b in pairs]
+    return [FrameSpan(min(a, b), max(a, b), held=True) for a, b in pairs]
 
 
-def _has_rise_and_drop(frames: Array, moves: list[_Move], rests: list[Span]) -> tuple[bool, bool]:
+def _has_rise_and_drop(
+    frames: Array, moves: list[_Move], rests: list[FrameSpan]
+) -> tuple[bool, bool]:
     """Whether the first and the last move are no part of the gesture, unlike the legs of a star."""
     if not moves:
         return False, False
@@ -125,7 +127,7 @@ def _has_rise_and_drop(frames: Array, moves: list[_Move], rests: list[Span]) -> 
     return bool(apart[0]), bool(apart[1])
 
 
-def _parsed(frames: Array) -> tuple[list[_Move], list[_Move], Span]:
+def _parsed(frames: Array) -> tuple[list[_Move], list[_Move], FrameSpan]:
     """All moves, those that are the gesture, and the hold that is the gesture if none is."""
     moves = _moves_in(frames)
     rests = _between(moves, len(frames))
@@ -142,19 +144,19 @@ def _parsed(frames: Array) -> tuple[list[_Move], list[_Move], Span]:
     return moves, [] if formed or cut_off else inner, hold
 
 
-def meant_in(frames: Array) -> Span:
+def meant_in(frames: Array) -> FrameSpan:
     """The gesture in a finished take."""
     moves, meant, hold = _parsed(frames)
     if meant:
         return _around(meant)
     if np.ptp(frames[hold.first : hold.last + 1, PALM : PALM + 2], axis=0).max() > _CREEP:
-        return Span(0, len(frames) - 1)
+        return FrameSpan(0, len(frames) - 1)
     vertical = sum(bool(move.descent) for move in moves)
     least = (0, _BESIDE_RISE_OR_DROP, _BETWEEN_RISE_AND_DROP)[vertical]
     return hold if hold.length >= least else _around(moves)
 
 
-def longest_hold(frames: Array) -> Span:
+def longest_hold(frames: Array) -> FrameSpan:
     return _parsed(frames)[2]
 
 
@@ -187,7 +189,7 @@ def repetition_spans(points: ArrayLike, times: ArrayLike | None = None) -> list[
         groups = _set_apart(_parsed(part)[1])
         if len(groups) > 1 and any(move.travels for group in groups for move in group):
             return []
-        found = _without_returns(part, groups) if len(groups) > 1 else [Span(0, end - start)]
+        found = _without_returns(part, groups) if len(groups) > 1 else [FrameSpan(0, end - start)]
         spans += [(samples[start + span.first], samples[start + span.last]) for span in found]
     return spans
 
@@ -211,7 +213,7 @@ def _set_apart(moves: list[_Move]) -> list[list[_Move]]:
     return groups
 
 
-def _without_returns(frames: Array, groups: list[list[_Move]]) -> list[Span]:
+def _without_returns(frames: Array, groups: list[list[_Move]]) -> list[FrameSpan]:
     spans = [_around(groups[0])]
     for span in map(_around, groups[1:]):
         if not undoes(frames[[spans[-1].first, spans[-1].last, span.last]]):
@@ -225,7 +227,7 @@ def undoes(frames: Array) -> bool:
     return done > _NOTICEABLE[2] and left < done / 2
 
 
-def _finished_in(frames: Array, ended: bool, vertical: int) -> Span | None:
+def _finished_in(frames: Array, ended: bool, vertical: int) -> FrameSpan | None:
     moves, meant, hold = _parsed(frames)
     if vertical and (expected := [move for move in moves if move.descent * vertical > 0]):
         meant = expected[-1:]

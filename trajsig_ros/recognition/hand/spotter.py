@@ -13,12 +13,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from trajsig_ros.errors import InputError
-from trajsig_ros.recognition.hand.candidates import AFTER, LEAST_SPEED, PERIOD, SLOWED
+from trajsig_ros.recognition.hand.candidates import AFTER, LEAST_SPEED, SEARCH_PERIOD, SLOWED
 from trajsig_ros.recognition.hand.frames import RATE, frames_from, hand_length, speeds_in
 from trajsig_ros.recognition.hand.joints import HAND_SHAPE, POINT_SHAPE, hand_point
 from trajsig_ros.recognition.hand.model import MOTION
 from trajsig_ros.recognition.hand.motion_search import MotionSearch
-from trajsig_ros.recognition.hand.recognizer import HandRecognizer, practice_takes
+from trajsig_ros.recognition.hand.recognizer import HandRecognizer, warm_up_takes
 from trajsig_ros.recognition.hand.shape_search import ShapeSearch
 from trajsig_ros.recognition.hand.track import HandTrack
 from trajsig_ros.recognition.spotting.events import Event, Progress
@@ -49,12 +49,12 @@ class HandSpotter(Spotter):
     def prepare(self) -> None:
         self.recognizer.prepare()
         self._paths.prepare()
-        rehearsal, takes = HandSpotter(HandRecognizer(), **asdict(self.settings)), practice_takes()
+        warm_up, takes = HandSpotter(HandRecognizer(), **asdict(self.settings)), warm_up_takes()
         for label, joints in takes.items():
-            rehearsal.recognizer.teach(label, joints)
+            warm_up.recognizer.teach(label, joints)
         for frame, hand in enumerate(takes[MOTION]):
-            rehearsal.step(hand, frame / RATE)
-            _ = rehearsal.progress
+            warm_up.step(hand, frame / RATE)
+            _ = warm_up.progress
 
     def step(self, point: ArrayLike, time: float) -> list[Event]:
         hand, stamp = checked_sample(point, time)
@@ -80,7 +80,9 @@ class HandSpotter(Spotter):
             for path in self._paths.step(hand_point(hand), now):
                 events += self._noted(motions.offer(path))
         if now >= self._next_search:
-            self._next_search = now + (PERIOD - 0.25) / RATE  # a little early, as stamps jitter
+            self._next_search = (
+                now + (SEARCH_PERIOD - 0.25) / RATE
+            )  # a little early, as stamps jitter
             events += self._noted(motions.search(now))
             events += [] if motions.is_waiting else self._shapes.search(track, now)
         return events
@@ -102,7 +104,7 @@ class HandSpotter(Spotter):
         self._hand, latest, events = None, track.samples.latest, []
         speed = speeds_in(frames_from(track.joints(latest, AFTER))).sum(axis=1)
         if len(speed) > 2 and speed[-3] < max(SLOWED * speed.max(), LEAST_SPEED):
-            for frame in range(PERIOD, AFTER + 2 * PERIOD, PERIOD):
+            for frame in range(SEARCH_PERIOD, AFTER + 2 * SEARCH_PERIOD, SEARCH_PERIOD):
                 events += motions.search(latest + frame / RATE)
         for path in self._paths.finish():
             events += motions.offer(path)

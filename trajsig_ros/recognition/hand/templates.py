@@ -13,7 +13,7 @@ from trajsig_ros.recognition.match import Match
 from trajsig_ros.trajectory.arrays import Array
 
 # Both were chosen by trial, on HaGRID's stills and EgoGestAR's clips.
-BORDER = 0.68  # the likeness at which a gesture is as likely meant as not
+BORDER_LIKENESS = 0.68  # the likeness at which a gesture is as likely meant as not
 _SPREAD = 0.05  # the gain in likeness that makes its odds e times better
 
 _OPPOSITE_SIDES = 1.2  # between two `SIDE`s; an index finger held to each side gives about 3
@@ -21,12 +21,12 @@ _OPPOSITE_SIDES = 1.2  # between two `SIDE`s; an index finger held to each side 
 
 def distance_at(likeness: Array | float) -> Array:
     """On the scale of a Match, where 1 is the border."""
-    return np.asarray(np.maximum(1 - likeness, 0) / (1 - BORDER))
+    return np.asarray(np.maximum(1 - likeness, 0) / (1 - BORDER_LIKENESS))
 
 
 def confidence_at(likeness: float) -> float:
     """Where no other gesture competes."""
-    return float(1 / (1 + np.exp((BORDER - likeness) / _SPREAD)))
+    return float(1 / (1 + np.exp((BORDER_LIKENESS - likeness) / _SPREAD)))
 
 
 def likeness_of(first: Array, second: Array) -> float:
@@ -38,7 +38,7 @@ def _codes_in(descriptions: Array) -> Array:
     return descriptions[:, CODES].reshape(len(descriptions), 2, -1)
 
 
-class Templates:
+class CodeTemplates:
     """The examples of each label, and under None the negative ones. There must be a label."""
 
     nearest_weight = 0.5  # of the nearest example, against the mean of a gesture's examples
@@ -71,7 +71,7 @@ class Templates:
     def match(self, description: Array, bonus: Array | float = 0.0) -> Match:
         """`bonus` is other evidence for each label, and is added to its likeness."""
         likeness = self.likeness(description[None])[0].astype(float)
-        odds = np.exp((likeness + bonus - BORDER) / _SPREAD)
+        odds = np.exp((likeness + bonus - BORDER_LIKENESS) / _SPREAD)
         order = np.argsort(-odds, kind="stable")
         negative = np.inf
         if len(self._negatives):
@@ -80,7 +80,7 @@ class Templates:
         return Match(order, odds / odds.sum(), float(confidence), float(distance), negative)
 
 
-class ShapeTemplates(Templates):
+class ShapeTemplates(CodeTemplates):
     """A shape is the same as its mirror image, unless that is taught as another gesture."""
 
     nearest_weight = 0.75  # one sign is often shown in several ways, whose mean is none of them
@@ -88,7 +88,7 @@ class ShapeTemplates(Templates):
     def __init__(self, examples: Mapping[str | None, Sequence[Array]]) -> None:
         super().__init__(examples)
         sides = self.means[:, SIDE]
-        alike = np.maximum.reduceat(super().likeness(self.examples), self._firsts) > BORDER
+        alike = np.maximum.reduceat(super().likeness(self.examples), self._firsts) > BORDER_LIKENESS
         opposite = np.linalg.norm(sides[:, None] - sides, axis=2) > _OPPOSITE_SIDES
         self._twins = alike & alike.T & opposite & (sides @ sides.T < 0)
 

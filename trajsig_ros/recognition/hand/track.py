@@ -1,6 +1,6 @@
 """The recent past of one hand, which the searches for shapes and for motions both read."""
 
-from trajsig_ros.recognition.hand.frames import RATE, resampled
+from trajsig_ros.recognition.hand.frames import RATE, resampled_joints
 from trajsig_ros.recognition.hand.joints import HAND_SHAPE
 from trajsig_ros.recognition.hand.recognizer import HandRecognizer
 from trajsig_ros.recognition.hand.shapes import shapes_from
@@ -24,7 +24,7 @@ class HandTrack:
         """Up to `count` frames of joints, as far as the track goes back, the last at `end`."""
         count = max(min(count, int((end - self.born) * RATE + 1.01)), 1)
         points, times = self.samples.around(end - (count + 1) / RATE, end + 1 / RATE)
-        return resampled(points.reshape(-1, *HAND_SHAPE), times, end, count)
+        return resampled_joints(points.reshape(-1, *HAND_SHAPE), times, end, count)
 
     def joints_between(self, start: float, end: float) -> Array:
         return self.joints(end, max(round((end - start) * RATE) + 1, 2))

@@ -19,7 +19,9 @@ _FOLDS = 5  # of the cross-validation
 _MOST_CHECKED = 5000  # examples
 
 
-def advice_on(new: Sequence[tuple[str, Example]], library: Library, settings: Config) -> list[str]:
+def advice_on_additions(
+    new: Sequence[tuple[str, Example]], library: Library, settings: Config
+) -> list[str]:
     """Sentences about named new examples. Raises if one of them cannot be taught."""
     joined = Library([*library.examples, *(example for _, example in new)])
     first = joined.examples[0]
