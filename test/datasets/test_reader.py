@@ -156,3 +156,10 @@ def test_what_another_track_draws_meanwhile_is_no_example(tmp_path):
     )
     together, alone = read(tmp_path / "bag")[0], read(bag_at(tmp_path / "alone"))[0]
     assert [one.points.tolist() for one in together] == [one.points.tolist() for one in alone] != []
+
+
+def test_a_table_is_cut_at_the_pause_that_is_set(tmp_path):
+    write_track(tmp_path / "two.csv", POINTS, TIMES)
+    usual, _ = read(tmp_path / "two.csv", cut="always")
+    patient, _ = read(tmp_path / "two.csv", cut="always", pause=5)
+    assert len(usual) > len(patient) == 1

@@ -46,7 +46,7 @@ class TrajectoryBufferNode(StageNode):
         cleaned(warm_up_stroke(3), config.cleaning)
         self._transforms = live_transforms(self)
         self._wrench_clock, self._notice = StampClock(), ""
-        self._silence = config.spotting.max_gap + _JITTER
+        self._silence = config.segmentation.max_gap + _JITTER
         self._heard_at = self._period = 0.0
         self._was_silent = self._has_tracks = False
 

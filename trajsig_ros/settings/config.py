@@ -42,7 +42,6 @@ class Config:
     cleaning: CleaningSettings = field(default_factory=CleaningSettings)
     description: DescriptionSettings = field(default_factory=DescriptionSettings)
     recognition: RecognitionSettings = field(default_factory=RecognitionSettings)
-    spotting: SpottingSettings = field(default_factory=SpottingSettings)
     route: ModeSettings = field(default_factory=ModeSettings)
     gate: GateSettings = field(default_factory=GateSettings)
     library: LibrarySettings = field(default_factory=LibrarySettings)
@@ -66,9 +65,9 @@ class Config:
 
     def values(self, groups: Iterable[type[Settings]] | None = None) -> dict[str, Any]:
         """Every value of these groups, or of all, by name: for keywords, parameters and reports."""
-        wanted = set(_GROUPS.values() if groups is None else groups)
-        parts = (asdict(getattr(self, name)) for name, one in _GROUPS.items() if one in wanted)
-        return {name: value for part in parts for name, value in part.items()}
+        wanted = declared_in(_GROUPS.values() if groups is None else groups)
+        parts = (asdict(getattr(self, name)) for name in _GROUPS)
+        return {name: value for part in parts for name, value in part.items() if name in wanted}
 
     def chosen(self, groups: Iterable[type[Settings]] | None = None) -> dict[str, Any]:
         """Those of the values that are not the default."""
@@ -76,6 +75,11 @@ class Config:
         return {
             n: value for n, value in self.values(groups).items() if value != defaults[n].default
         }
+
+    @property
+    def spotting(self) -> SpottingSettings:
+        """The part of `segmentation` that a Spotter takes."""
+        return SpottingSettings.pick(asdict(self.segmentation))
 
     @property
     def spots_gestures(self) -> bool:
