@@ -215,3 +215,8 @@ def test_a_recording_of_three_showings_gives_three_examples(recognizer, script, 
     joints, times = acted(*script)
     parts = [slice(first, last + 1) for first, last in repetition_spans(joints, times)]
     assert [recognizer.classify(joints[part], times[part]).label for part in parts] == [label] * 3
+
+
+def test_a_shape_may_be_lifted_a_little_further_between_the_rise_and_the_drop(recognizer):
+    script = Pose(TWO), (Pose(TWO, 0.14, -0.14), 0.4), 3.0
+    assert recognizer.classify(*acted(*from_the_hip(script))).label == "two"

@@ -151,7 +151,7 @@ def meant_in(frames: Array) -> FrameSpan:
         return _around(meant)
     if np.ptp(frames[hold.first : hold.last + 1, PALM : PALM + 2], axis=0).max() > _CREEP:
         return FrameSpan(0, len(frames) - 1)
-    vertical = sum(bool(move.descent) for move in moves)
+    vertical = min(sum(bool(move.descent) for move in moves), 2)
     least = (0, _BESIDE_RISE_OR_DROP, _BETWEEN_RISE_AND_DROP)[vertical]
     return hold if hold.length >= least else _around(moves)
 
