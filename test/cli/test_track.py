@@ -85,3 +85,13 @@ def test_the_way_back_between_repetitions_gets_no_label(tmp_path):
         "",
         "three",
     ]
+
+
+def test_a_kept_track_is_not_used_for_other_axes(tmp_path, capsys):
+    path = tmp_path / "lab.trc"
+    head = ["PathFileType\t4", "DataRate\tUnits", "30\tm", "Frame#\tTime\thand", "\t\tX1\tY1\tZ1"]
+    rows = [f"{n + 1}\t{n / 30}\t{n / 30}\t1\t0" for n in range(10)]
+    path.write_text("\n".join(head + rows))
+    assert main(["track", str(path), "--frame-axes", "y_up"]) == 0
+    assert main(["track", str(path)]) == 1
+    assert "which way its axes point" in capsys.readouterr().err

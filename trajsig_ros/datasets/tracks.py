@@ -13,7 +13,7 @@ import numpy as np
 
 from trajsig_ros.bags.reading import Report, quietly, storage_files
 from trajsig_ros.datasets.libraries import library_file
-from trajsig_ros.datasets.observations import Reading, observations_in, wants_wrench
+from trajsig_ros.datasets.observations import Reading, is_table, observations_in, wants_wrench
 from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.channels import Wrench
 from trajsig_ros.settings.config import Config
@@ -31,6 +31,8 @@ def cached_observations(
     path: Path, settings: Config, topics: Sequence[str] = (), report: Report = quietly
 ) -> list[Reading]:
     """As `observations_in`, but at once if nothing that decides the result has changed."""
+    if is_table(path):  # nothing is tracked in it, and more settings decide how it is read
+        return list(observations_in(path, settings, topics, report))
     asked: list[object] = [str(path.resolve()), asdict(settings.tracking), list(topics)]
     asked += [settings.points.point, settings.channels.two_hands]
     name = hashlib.sha256(json.dumps([*asked, wants_wrench(settings)]).encode()).hexdigest()
@@ -105,12 +107,8 @@ def _state_of(path: Path) -> list[object]:
 @cache
 def _code_version() -> str:
     """An upgrade may track differently, so it must not be served the old tracks."""
-    package = Path(__file__).parents[1]
-    sources = [
-        sorted((package / part).glob("*.py"))
-        for part in ("camera", "marker", "hands", "sources", "bags", "datasets")
-    ]
-    return hashlib.sha256(b"".join(f.read_bytes() for part in sources for f in part)).hexdigest()
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sources)).hexdigest()
 
 
 def _store(entry: Path, readings: list[Reading], facts: dict[str, object]) -> None:
