@@ -8,8 +8,10 @@ from streams import drawn
 
 from trajsig_ros.cli.main import main
 from trajsig_ros.datasets.bag_writing import write_bag
+from trajsig_ros.datasets.libraries import open_library
 from trajsig_ros.datasets.scene import Scene
-from trajsig_ros.datasets.scene_messages import START, scene_messages
+from trajsig_ros.datasets.scene_messages import START, point_messages, scene_messages
+from trajsig_ros.recognition.library import LibraryFile
 
 
 @pytest.fixture(scope="module")
@@ -44,3 +46,12 @@ def test_doctor_names_the_fault_and_the_command(bag, capsys):
     assert "no yellow marker" in capsys.readouterr().out
     assert main(["doctor", bag, "--marker", "green"]) == 0
     assert f"trajsig replay '{bag}'" in capsys.readouterr().out
+
+
+def test_a_label_cannot_act_on_the_terminal(tmp_path, capsys):
+    library, points = LibraryFile(tmp_path / "odd.jsonl"), drawn("2")
+    library.add(open_library("digits").examples)
+    library.rename("2", "\x1b[2J")
+    write_bag(tmp_path / "bag", point_messages(np.arange(len(points)) / 30, points))
+    assert main(["replay", str(tmp_path / "bag"), "--library", str(library.path)]) == 0
+    assert r"\x1b[2J" in capsys.readouterr().out

@@ -9,6 +9,7 @@ from typing import Any
 
 from trajsig_ros.cli.options import add_settings, chosen_settings, given_settings, tell
 from trajsig_ros.cli.ros import add_ros_arguments, positive, require_ros, ros_arguments
+from trajsig_ros.errors import printable
 from trajsig_ros.settings.buffer import TransformSettings
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import ALL
@@ -78,7 +79,7 @@ def _json(gesture: Any) -> str:
 
 def _line(gesture: Any) -> str:
     what = f"{gesture.label}  {gesture.confidence:.2f}" if gesture.accepted else gesture.reason
-    return f"{gesture.start:.3f} to {gesture.end:.3f}  {what}"
+    return f"{gesture.start:.3f} to {gesture.end:.3f}  {printable(what)}"
 
 
 def _publish(args: argparse.Namespace, settings: Config) -> None:
