@@ -1,4 +1,9 @@
-"""The one error that the user, rather than the programmer, can mend, and safe text to show."""
+"""What the user is told: the one error that they can mend, notes, and safe text to show."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+Report = Callable[[str], None]  # takes a note on what was chosen or skipped
 
 
 class InputError(ValueError):
@@ -6,6 +11,19 @@ class InputError(ValueError):
 
     Commands print it without a traceback, and nodes report it and carry on.
     """
+
+
+@contextmanager
+def naming(subject: object) -> Iterator[None]:
+    """Put the file or stroke that is being worked on before the text of an InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{subject}: {error}") from error
+
+
+def quietly(_text: str) -> None:
+    """The report that goes nowhere."""
 
 
 def printable(text: str) -> str:

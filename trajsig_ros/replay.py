@@ -4,11 +4,11 @@ import functools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from trajsig_ros.bags.reading import Report, quietly
 from trajsig_ros.bags.recorded_run import recorded_settings
 from trajsig_ros.datasets.libraries import open_library
 from trajsig_ros.datasets.observations import observations_in
 from trajsig_ros.datasets.transforms import in_fixed_frame
+from trajsig_ros.errors import Report, quietly
 from trajsig_ros.pipeline.events import Gesture
 from trajsig_ros.pipeline.replay import gestures_in
 from trajsig_ros.settings.config import Config

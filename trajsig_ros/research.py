@@ -11,7 +11,7 @@ import numpy as np
 
 from trajsig_ros.datasets.reader import Reader
 from trajsig_ros.descriptors.table import method_from
-from trajsig_ros.errors import InputError
+from trajsig_ros.errors import InputError, naming
 from trajsig_ros.evaluation.distances import distances_between
 from trajsig_ros.settings.config import Config
 from trajsig_ros.trajectory.arrays import Array
@@ -67,10 +67,8 @@ def feature_matrix(strokes: Iterable[Any], **settings: Any) -> Array:
         raise InputError(f"the literal {description.method} has no fixed length: leave out `form`")
     method, rows = method_from(description), []
     for place, stroke in enumerate(strokes_from(strokes)):
-        try:
+        with naming(f"stroke {place}"):
             row = method.describe(cleaned(stroke, config.cleaning))
-        except InputError as error:
-            raise InputError(f"stroke {place}: {error}") from error
         # Stacked, a path has lost its size, and a tree has a row for every possible node.
         stacked = description.method in ("aligned", "curvature_tree")
         rows.append(np.ravel(method.stack([row]) if stacked else row))

@@ -14,10 +14,20 @@ from pathlib import Path
 
 from trajsig_ros.errors import InputError
 
-__all__ = ["replacing"]
+__all__ = ["replace_whole", "replacing", "user_folder"]
 
 _PATIENCE = 60.0  # seconds to wait for another writer; far longer than the largest library takes
 _POLL = 0.005  # seconds between tries for the lock
+
+
+def user_folder() -> Path:
+    """Where the user's own library, the kept tracks and the nodes' saved state are."""
+    return Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser() / "trajsig"
+
+
+def replace_whole(path: Path, content: bytes) -> None:
+    with replacing(path) as write:
+        write([content])
 
 
 @contextmanager

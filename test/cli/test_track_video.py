@@ -9,10 +9,10 @@ from PIL import Image
 
 from trajsig_ros.cli.main import main
 from trajsig_ros.datasets.observations import observations_in
-from trajsig_ros.datasets.tracks import track_table
 from trajsig_ros.replay import replay
 from trajsig_ros.sources.observation import PointObservation
 from trajsig_ros.tables.spreadsheets import write_csv
+from trajsig_ros.tables.tracks import track_table
 
 ROOM = texture()
 XS = range(60, 260, 10)

@@ -8,10 +8,10 @@ from trajsig_ros.datasets.bag_writing import write_bag
 from trajsig_ros.datasets.observations import observations_in
 from trajsig_ros.datasets.scene import Scene
 from trajsig_ros.datasets.scene_messages import START, point_messages, scene_messages
-from trajsig_ros.datasets.tracks import cached_observations
+from trajsig_ros.datasets.track_cache import cached_observations
 from trajsig_ros.errors import InputError
-from trajsig_ros.pipeline.channels import Wrench
 from trajsig_ros.settings.config import Config
+from trajsig_ros.sources.observation import Wrench
 
 TIMES = np.arange(12) / 30
 PATH = np.column_stack([TIMES - 0.2, TIMES / 2, np.full(12, 1.0)])

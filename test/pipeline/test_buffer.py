@@ -6,11 +6,10 @@ from streams import CENTRE, START, drawn, line, observations, rest, stamps_for
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.buffer import Buffer
-from trajsig_ros.pipeline.channels import Wrench
 from trajsig_ros.pipeline.events import Kind, Sample
 from trajsig_ros.pipeline.replay import strokes_in
 from trajsig_ros.settings.config import Config
-from trajsig_ros.sources.observation import PointObservation
+from trajsig_ros.sources.observation import PointObservation, Wrench
 
 RIGHT, DOWN = np.array([0.3, 0, 0]), np.array([0, 0.3, 0])
 

@@ -19,9 +19,7 @@ from trajsig_ros.bags.salvage import (
     unzipped,
 )
 from trajsig_ros.bags.types import from_cdr, message_types
-from trajsig_ros.errors import InputError
-
-Report = Callable[[str], None]
+from trajsig_ros.errors import InputError, Report, quietly
 
 _ROS1 = (".bag", ".bag.active")
 _ROS2 = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
@@ -30,10 +28,6 @@ _PART_NAMES = (
     re.compile(r"(?P<number>\d+)_(?P<name>.*)_\d{4}(_\d\d){2}-\d\d(_\d\d){2}\.(mcap|db3)(\.zstd)?"),
     re.compile(r"(?P<name>.*)_(?P<number>\d+)\.(mcap|db3)(\.zstd)?"),
 )
-
-
-def quietly(_text: str) -> None:
-    """The report that goes nowhere."""
 
 
 def storage_files(path: Path) -> list[Path]:

@@ -1,19 +1,19 @@
 """Doctor's checks: what a recording or a few seconds of a sensor show, and what is wrong."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from trajsig_ros.datasets.footage import Messages
-from trajsig_ros.datasets.observations import Reading, observations_from, observations_in
+from trajsig_ros.datasets.observations import observations_from, observations_in
 from trajsig_ros.errors import InputError
+from trajsig_ros.pipeline.footage import Messages
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.tracking import POINTS
-from trajsig_ros.sources.observation import CameraMotion, PointObservation
+from trajsig_ros.sources.observation import CameraMotion, PointObservation, Reading
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.sources.topics import Sensors
 from trajsig_ros.trajectory.orientation import unknown_axes, view_of
@@ -38,10 +38,8 @@ def check_topics(source: Messages, sensors: Sensors, settings: Config) -> Checku
     for topic in sensors.streams:
         _check_rate(topic, arrivals[topic], forms.get(topic, ""), checkup)
 
-    def observations() -> Iterator[Reading]:
-        yield from observations_from(source, sensors, settings, checkup.wrong.append)
-
-    _check_observations(observations(), settings, sensors.source != POINTS, checkup)
+    observations = observations_from(source, sensors, settings, checkup.wrong.append)
+    _check_observations(observations, settings, sensors.source != POINTS, checkup)
     return checkup
 
 

@@ -77,11 +77,12 @@ def _replayed(
     """What `replay --rejected` prints; or one refusal, so that every file has an answer."""
     from trajsig_ros.datasets.cutting import gestures_of
     from trajsig_ros.recognition import Result
+    from trajsig_ros.trajectory.recording import part_name
 
     gestures = gestures_of(recording, library_for, settings)
     nothing = Result(None, 0.0, Reason.UNKNOWN.because("no gesture was found in it"))
     found: list[tuple[str, Result | Gesture]] = [
-        (f"{recording.source}, {one.start:.2f} to {one.end:.2f} s", one) for one in gestures
+        (part_name(recording.source, one.start, one.end), one) for one in gestures
     ]
     return found or [(recording.source, nothing)]
 

@@ -38,7 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from trajsig_ros.datasets.libraries import open_library
     from trajsig_ros.datasets.teaching import in_axes, library_axes, with_axes
-    from trajsig_ros.evaluation.evaluate import dataset_from, evaluate, hash_of
+    from trajsig_ros.evaluation.dataset import dataset_from, hash_of
+    from trajsig_ros.evaluation.evaluate import evaluate
     from trajsig_ros.evaluation.report.page import Provenance, write_report
     from trajsig_ros.evaluation.variants import variants_from
     from trajsig_ros.recognition.library import Library

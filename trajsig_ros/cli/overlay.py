@@ -6,15 +6,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from trajsig_ros.bags.reading import Bag, Report
 from trajsig_ros.camera.sensor import CameraSensor
-from trajsig_ros.camera.video import is_video
-from trajsig_ros.datasets.footage import tracked_messages, tracked_video
-from trajsig_ros.datasets.observations import is_table, sensors_in
-from trajsig_ros.errors import InputError
+from trajsig_ros.datasets.observations import observations_in
+from trajsig_ros.errors import InputError, Report
 from trajsig_ros.settings.config import Config
-from trajsig_ros.settings.tracking import POINTS
-from trajsig_ros.sources.observation import Observation
+from trajsig_ros.sources.observation import Reading
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.trajectory.arrays import Array
 
@@ -28,15 +24,15 @@ class _Writer:
         self._path = path
         self._waiting: list[tuple[int, Array]] = []
         self._video: cv2.VideoWriter | None = None
-        self._frames = self._first_stamp = 0
+        self.frames = self._first_stamp = 0
         self._size = (0, 0)
 
     def add(self, sensor: CameraSensor, stamp: int) -> None:
-        self._first_stamp = self._first_stamp if self._frames else stamp
-        label = f"frame {self._frames}, {(stamp - self._first_stamp) / SECOND:.2f} s"
+        self._first_stamp = self._first_stamp if self.frames else stamp
+        label = f"frame {self.frames}, {(stamp - self._first_stamp) / SECOND:.2f} s"
         self._waiting.append((stamp, sensor.debug_image(label)))
-        self._frames += 1
-        if self._frames >= _FIRST_FRAMES:
+        self.frames += 1
+        if self.frames >= _FIRST_FRAMES:
             self.flush()
 
     def flush(self) -> None:
@@ -65,25 +61,18 @@ class _Writer:
 
 def write_overlay(
     path: Path, overlay: Path, settings: Config, topics: Sequence[str], report: Report
-) -> list[Observation]:
+) -> list[Reading]:
     """Track a video or a bag, draw each frame into `overlay`, and return the observations."""
     if overlay.suffix.lower() not in _CODECS:
         raise InputError(f"an overlay is written as {' or '.join(_CODECS)}, not as {overlay.name}")
     if overlay.exists() and path.exists() and overlay.samefile(path):
         raise InputError(f"the overlay would replace the recording {path}: give it another name")
-    no_images = InputError(f"{path} gives positions, not images, so there is nothing to draw on")
-    if is_table(path):
-        raise no_images
     writer = _Writer(overlay)
     try:
-        if is_video(path):
-            observations = list(tracked_video(path, settings, report, writer.add))
-        else:
-            with Bag(path, report) as bag:
-                if (sensors := sensors_in(bag, settings, topics)).source == POINTS:
-                    raise no_images
-                observations = list(tracked_messages(bag, sensors, settings, report, writer.add))
+        observations = list(observations_in(path, settings, topics, report, writer.add))
         writer.flush()
     finally:
         writer.release()
+    if not writer.frames:
+        raise InputError(f"{path} gives positions, not images, so there is nothing to draw on")
     return observations

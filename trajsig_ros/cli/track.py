@@ -5,7 +5,6 @@ import csv
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -62,16 +61,15 @@ def run(args: argparse.Namespace) -> int:
 def _track_one(args: argparse.Namespace, settings: Config) -> int:
     from trajsig_ros.cli.overlay import write_overlay
     from trajsig_ros.datasets.folders import is_sensed
-    from trajsig_ros.datasets.observations import Reading
-    from trajsig_ros.datasets.tracks import cached_observations, track_table, track_warning
+    from trajsig_ros.datasets.track_cache import cached_observations
     from trajsig_ros.tables.spreadsheets import write_csv
+    from trajsig_ros.tables.tracks import track_table, track_warning
 
     output = args.output
     if output and output.is_dir():
         output = output / f"{args.path.resolve().name}.csv"
     if output and is_sensed(output):
         raise InputError(f"{output} names a recording: --output takes a CSV file")
-    readings: Sequence[Reading]
     if args.overlay:
         readings = write_overlay(args.path, args.overlay, settings, args.topic, tell)
         tell(f"wrote the overlay {args.overlay}")

@@ -15,7 +15,7 @@ import cv2
 from trajsig_ros.datasets.cutting import sensed_strokes
 from trajsig_ros.datasets.folders import files_under, is_sensed, person_and_label
 from trajsig_ros.datasets.repetitions import repetitions_in
-from trajsig_ros.datasets.tracks import cached_observations, track_table
+from trajsig_ros.datasets.track_cache import cached_observations
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.buffer import AxesSettings, ChannelSettings
 from trajsig_ros.settings.config import Config
@@ -23,6 +23,7 @@ from trajsig_ros.settings.topics import PointSettings
 from trajsig_ros.settings.tracking import TrackingSettings
 from trajsig_ros.tables import manifests
 from trajsig_ros.tables.spreadsheets import write_csv
+from trajsig_ros.tables.tracks import track_table
 
 TRACKS = "tracks"
 _DRAFT = "manifest.draft.csv"

@@ -1,25 +1,29 @@
 """Strokes and gestures out of continuous tracks, found by the same stages as in the nodes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from trajsig_ros.errors import InputError
+from trajsig_ros.errors import InputError, Report
+from trajsig_ros.pipeline.buffer import points_of
 from trajsig_ros.pipeline.events import CutStroke, Gesture, Kind, Sample
-from trajsig_ros.pipeline.replay import Observations, buffered, gestures_in, strokes_in
+from trajsig_ros.pipeline.replay import buffered, gestures_in, strokes_in
+from trajsig_ros.recognition.hand.spans import repetition_spans
 from trajsig_ros.recognition.library import Library
 from trajsig_ros.settings.config import Config
+from trajsig_ros.sources.observation import Reading
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.tables.points import is_trackable, motion_of, observations_of
-from trajsig_ros.trajectory.arrays import Array
-from trajsig_ros.trajectory.recording import Recording
+from trajsig_ros.trajectory.orientation import turned_points
+from trajsig_ros.trajectory.recording import Recording, part_name
+from trajsig_ros.trajectory.stroke import MIN_POINTS
 
 _SPEED = 3.0  # metres a second that a hand may have kept up while it was lost
 
 
 def sensed_strokes(
-    name: str, observations: Observations, settings: Config, report: Callable[[str], None]
+    name: str, observations: Iterable[Reading], settings: Config, report: Report
 ) -> list[Recording]:
     """Of strokes that several tracks draw at once, only the largest is kept."""
     cuts, recordings = list(strokes_in(observations, settings)), []
@@ -51,14 +55,14 @@ def sensed_track(observed: Recording) -> Recording:
             tracks.setdefault(kind, []).append(one)
     if not tracks:
         raise InputError("nothing was seen in it")
-    samples, *others = sorted(tracks.values(), key=lambda one: -motion_of(_points_of(one)))
+    samples, *others = sorted(tracks.values(), key=lambda one: -motion_of(points_of(one)))
     for other in sorted(others, key=lambda one: abs(one[0].stamp - samples[0].stamp)):
         if _resumes(samples[-1], other[0], settings):
             samples = samples + other
         elif _resumes(other[-1], samples[0], settings):
             samples = other + samples
     times, middle = np.array([one.stamp for one in samples]) / SECOND, samples[len(samples) // 2]
-    points = _points_of(samples)
+    points = points_of(samples)
     return replace(observed, points=points, times=times, frame=middle.frame, view=middle.view)
 
 
@@ -66,10 +70,10 @@ def gestures_of(
     track: Recording, library_for: Callable[[int], Library], settings: Config
 ) -> Iterator[Gesture]:
     """What the nodes would decide on an uncut recording, as `replay` does."""
-    values = (track.settings or settings).chosen() | settings.chosen()
+    config = Config.of((track.settings or settings).chosen() | settings.chosen())
     if track.points.shape[1] == 2:
-        values["two_hands"] = True
-    return gestures_in(track.observations, library_for, values)
+        config = config.changed(two_hands=True)
+    return gestures_in(track.observations, library_for, config)
 
 
 def cut_at_pauses(track: Recording, settings: Config) -> list[Recording]:
@@ -93,12 +97,25 @@ def cut_at_pauses(track: Recording, settings: Config) -> list[Recording]:
     ]
 
 
-def _points_of(samples: Sequence[Sample]) -> Array:
-    points = np.array([one.point for one in samples])
-    if samples[0].origin is None:
-        return points
-    origins = np.array([one.origin for one in samples])
-    return np.asarray(points - (origins - origins[0])[:, None])
+def hand_takes(track: Recording) -> list[Recording]:
+    """Each showing of a hand's gesture, since a held shape is no stroke between pauses.
+
+    There are none if the track is of no hand, or has several paths, which pauses cut better.
+    """
+    if not (track.is_hand or any(getattr(one, "is_hand", False) for one in track.observations)):
+        return []
+    track = replace(sensed_track(track) if track.from_sensor else track, observations=())
+    spans = repetition_spans(turned_points(track.points, track.view), track.times)
+    if len(spans) == 1 or track.times is None:
+        return [track] if spans else []
+    return [
+        replace(
+            track.part(np.arange(first, last + 1)),
+            source=part_name(track.source, track.times[first], track.times[last]),
+        )
+        for first, last in spans
+        if last - first + 1 >= MIN_POINTS
+    ]
 
 
 def _resumes(last: Sample, first: Sample, settings: Config) -> bool:
@@ -114,7 +131,7 @@ def _resumes(last: Sample, first: Sample, settings: Config) -> bool:
 def _recording(name: str, cut: CutStroke) -> Recording:
     assert cut.raw.times is not None
     return Recording(
-        f"{name}, {cut.start:.2f} to {cut.end:.2f} s",
+        part_name(name, cut.start, cut.end),
         cut.raw.points,
         cut.start + cut.raw.times,
         frame=cut.frame,

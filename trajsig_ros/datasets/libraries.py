@@ -1,10 +1,8 @@
 """Find a library by the name that a command or a node was given."""
 
-import os
-from pathlib import Path
-
 from trajsig_ros.errors import InputError
 from trajsig_ros.recognition.library import FILE_NAME, Example, Library, LibraryFile
+from trajsig_ros.storage import user_folder
 from trajsig_ros.trajectory.stroke import stroke_from
 
 __all__ = ["BUILT_IN", "existing_library_file", "library_file", "open_library"]
@@ -19,8 +17,7 @@ def library_file(name: str | None) -> LibraryFile:
             f"the {name} library is read-only: `trajsig library copy PATH --library {name}` "
             "makes one that you can change"
         )
-    ros_home = Path(os.environ.get("ROS_HOME") or "~/.ros")
-    return LibraryFile(name or ros_home / "trajsig" / FILE_NAME)
+    return LibraryFile(name or user_folder() / FILE_NAME)
 
 
 def existing_library_file(name: str | None) -> LibraryFile:

@@ -6,15 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-from trajsig_ros.bags.reading import Bag, Report, quietly
+from trajsig_ros.bags.reading import Bag
 from trajsig_ros.camera.video import is_video
-from trajsig_ros.datasets.footage import Messages, tracked_messages, tracked_video
-from trajsig_ros.errors import InputError
-from trajsig_ros.pipeline.channels import Wrench, wrench_from
+from trajsig_ros.errors import InputError, Report, naming, quietly
+from trajsig_ros.pipeline.footage import Messages, Viewer, tracked_messages, tracked_video
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.tracking import POINTS
-from trajsig_ros.sources.observation import Observation
-from trajsig_ros.sources.points import PointSource
+from trajsig_ros.sources.observation import Observation, Reading, Wrench
+from trajsig_ros.sources.points import PointSource, wrench_from
 from trajsig_ros.sources.stamps import StampClock, stamp_of
 from trajsig_ros.sources.topics import Sensors, find_sensors
 from trajsig_ros.tables.formats import READERS, UNREAD, read_file
@@ -22,7 +21,6 @@ from trajsig_ros.tables.points import observations_of, tracks_in
 
 __all__ = ["observations_in"]
 
-Reading = Observation | Wrench
 
 _BATCH = 100  # observations
 _PATIENCE = 200  # messages in a row that cannot be used, after which the rest is not tried
@@ -34,11 +32,15 @@ def observations_in(
     settings: Config | Mapping[str, object],
     topics: Sequence[str] = (),
     report: Report = quietly,
+    viewer: Viewer | None = None,
 ) -> Iterator[Reading]:
-    """Of a bag, a video or a file of positions. `report` hears what was chosen or skipped."""
+    """Of a bag, a video or a file of positions.
+
+    `report` hears what was chosen or skipped, and `viewer` is shown each image that is tracked.
+    """
     path, settings = Path(path), Config.of(settings)
     if is_video(path):
-        yield from tracked_video(path, settings, report)
+        yield from tracked_video(path, settings, report, viewer)
         return
     if is_table(path):
         yield from _in_table(path, settings)
@@ -47,8 +49,8 @@ def observations_in(
         sensors = sensors_in(bag, settings, topics)
         note = f"; {sensors.note}" if sensors.note else ""
         report(f"reading {sensors.source} from {' and '.join(sensors.streams)}{note}")
-        readings: Iterator[Reading] = observations_from(bag, sensors, settings, report)
-        if wants_wrench(settings):
+        readings: Iterator[Reading] = observations_from(bag, sensors, settings, report, viewer)
+        if settings.channels.with_wrench:
             readings = heapq.merge(readings, _wrenches(bag, report), key=lambda one: one.stamp)
         # A stage that works through many frames in a row keeps its code and data in the caches.
         while batch := list(islice(readings, _BATCH)):
@@ -56,11 +58,15 @@ def observations_in(
 
 
 def observations_from(
-    source: Messages, sensors: Sensors, settings: Config, report: Report = quietly
+    source: Messages,
+    sensors: Sensors,
+    settings: Config,
+    report: Report,
+    viewer: Viewer | None = None,
 ) -> Iterator[Observation]:
     if sensors.source == POINTS:
         return _given(source, sensors, settings, report)
-    return tracked_messages(source, sensors, settings, report)
+    return tracked_messages(source, sensors, settings, report, viewer)
 
 
 def sensors_in(bag: Bag, settings: Config, topics: Sequence[str] = ()) -> Sensors:
@@ -70,10 +76,8 @@ def sensors_in(bag: Bag, settings: Config, topics: Sequence[str] = ()) -> Sensor
     def frame_of(topic: str) -> str:
         return next((str(one.header.frame_id) for _, _, one in bag.messages([topic])), "")
 
-    try:
+    with naming(bag.path):
         return find_sensors(busiest_first, settings, topics, frame_of)
-    except InputError as error:
-        raise InputError(f"{bag.path}: {error}") from error
 
 
 def is_table(path: Path) -> bool:
@@ -81,19 +85,12 @@ def is_table(path: Path) -> bool:
     return path.suffix.lower() in READERS.keys() | UNREAD and not path.is_dir()
 
 
-def wants_wrench(settings: Config) -> bool:
-    channels = settings.channels
-    return bool(channels.force_weight or channels.torque_weight)
-
-
 def _in_table(path: Path, settings: Config) -> Iterator[Observation]:
-    try:
+    with naming(path):
         first, *more = read_file(path, settings.reading)
         if more:
             raise InputError("it holds several strokes, not one track: `classify` names those")
         tracks = tracks_in(first, settings.points.point, settings.channels.two_hands)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
     return observations_of(tracks, by_axes=settings.axes.frame_axes == "auto")
 
 

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from trajsig_ros.datasets.folders import data_in, is_sensed, person_and_label
-from trajsig_ros.errors import InputError
+from trajsig_ros.errors import InputError, Report, quietly
 from trajsig_ros.settings.config import Config
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.tables import auslan, manifests
@@ -40,7 +40,7 @@ class Reader:
         topics: Sequence[str] = (),
         streams: bool = False,
         uncut: bool = False,
-        report: Callable[[str], None] = lambda text: None,
+        report: Report = quietly,
     ) -> None:
         self._settings, self._topics, self._report = settings, topics, report
         self._streams, self._uncut = streams, uncut
@@ -127,7 +127,7 @@ class Reader:
                 raise InputError("it holds several strokes, and a manifest can only cut one track")
             return first
         from trajsig_ros.bags.recorded_run import recorded_settings
-        from trajsig_ros.datasets.tracks import cached_observations
+        from trajsig_ros.datasets.track_cache import cached_observations
         from trajsig_ros.datasets.transforms import in_fixed_frame
 
         def report(text: str) -> None:
@@ -151,9 +151,9 @@ class Reader:
             return [replace(_whole(track), observations=())]
         if self._uncut and track.observations and (track.from_sensor or cut == "always"):
             return [track]
-        from trajsig_ros.datasets.cutting import cut_at_pauses, sensed_strokes
+        from trajsig_ros.datasets.cutting import cut_at_pauses, hand_takes, sensed_strokes
 
-        if cut == "auto" and not self._uncut and (takes := _hand_takes(track)):
+        if cut == "auto" and not self._uncut and (takes := hand_takes(track)):
             return takes
         if track.from_sensor:
             return sensed_strokes(track.source, track.observations, settings, self._report)
@@ -204,14 +204,6 @@ class Reader:
                     found = _part(track, times, _mark(row, track.source, times))
                 recordings += [replace(one, label=row.label, person=row.person) for one in found]
         return recordings
-
-
-def _hand_takes(track: Recording) -> list[Recording]:
-    from trajsig_ros.datasets.hand_takes import hand_takes
-
-    places = [getattr(one, "position", None) for one in track.observations]
-    of_hands = track.is_hand or any(place is not None and place.ndim > 1 for place in places)
-    return hand_takes(_whole(track)) if of_hands else []
 
 
 def _whole(track: Recording) -> Recording:

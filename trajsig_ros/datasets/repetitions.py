@@ -3,12 +3,12 @@
 Both lie between pauses. Taught as the gesture, a move to the start would make any reach fire.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
 
-from trajsig_ros.errors import InputError
+from trajsig_ros.errors import InputError, Report
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.recording import Recording
 from trajsig_ros.trajectory.resampling import arc_lengths, by_arc_length
@@ -29,7 +29,7 @@ def by_track(recordings: Sequence[Recording]) -> Iterator[list[Recording]]:
         yield from [strokes] if track else ([one] for one in strokes)
 
 
-def repetitions_in(strokes: list[Recording], report: Callable[[str], None]) -> list[Recording]:
+def repetitions_in(strokes: list[Recording], report: Report) -> list[Recording]:
     """Leave out the moves, which are short or one plain sweep, unless all strokes go one way."""
     if len(strokes) == 1:
         return strokes

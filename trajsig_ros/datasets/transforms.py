@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from trajsig_ros.bags.reading import Bag, Report, is_bag, quietly
+from trajsig_ros.bags.reading import Bag, is_bag
 from trajsig_ros.bags.transform_tree import TransformTree
-from trajsig_ros.datasets.observations import Reading
-from trajsig_ros.errors import InputError
+from trajsig_ros.errors import InputError, Report, quietly
 from trajsig_ros.settings.config import Config
-from trajsig_ros.sources.observation import PointObservation
+from trajsig_ros.sources.observation import PointObservation, Reading
 from trajsig_ros.sources.points import TF_TYPE
 from trajsig_ros.sources.stamps import SECOND, stamp_of
 from trajsig_ros.sources.transforms import NO_TRANSFORM, MissingTransformError, Pose, Transformer

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Variants = Mapping[str, Config]  # the settings of each method compared, by its name
+MethodScores = dict[str, Any]  # a method's scores, as results.json holds them
 ProgressCallback = Callable[[str, int, int], None]  # what is being done, steps done, steps in all
 
 _MOST_ROWS = 100  # in a table of the report
@@ -29,14 +30,14 @@ class Findings:
     """`scores` and `table` have one entry a method: its numbers, and a few of them as text."""
 
     protocol: str
-    scores: list[dict[str, Any]]
+    scores: list[MethodScores]
     table: list[dict[str, str]]
     columns: Sequence[str]
     predictions: Sequence[Sequence[object]]
     sections: list[Section] = field(default_factory=list)
 
 
-def breakdowns(score: Mapping[str, Any], row_of: Callable[[Any], dict[str, str]]) -> list[Section]:
+def breakdowns(score: MethodScores, row_of: Callable[[Any], dict[str, str]]) -> list[Section]:
     """A method's scores by person and by class, where there are several."""
     return [
         Section(

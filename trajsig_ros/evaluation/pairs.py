@@ -2,14 +2,20 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.evaluation.clustering import separated_pairs
 from trajsig_ros.evaluation.distances import distances_between
-from trajsig_ros.evaluation.findings import Findings, ProgressCallback, Section, Variants, percent
+from trajsig_ros.evaluation.findings import (
+    Findings,
+    MethodScores,
+    ProgressCallback,
+    Section,
+    Variants,
+    percent,
+)
 from trajsig_ros.evaluation.protocols import some_of
 from trajsig_ros.evaluation.report.charts import bar_chart
 from trajsig_ros.evaluation.variants import GROUPS
@@ -45,7 +51,7 @@ def evaluate_pairs(
     labels = np.array([recording.label for recording in recordings])
     samples = settings.shots or _SAMPLES
     rounds = _rounds(labels, np.array([one.person for one in recordings]), samples, settings)
-    scores: list[dict[str, Any]] = []
+    scores: list[MethodScores] = []
     rows = []
     for name, values in variants.items():
         shares = []

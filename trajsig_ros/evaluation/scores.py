@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from trajsig_ros.evaluation.findings import MethodScores
 from trajsig_ros.evaluation.trials import Prediction, Trial
 from trajsig_ros.reasons import code_of
 from trajsig_ros.trajectory.arrays import Array
@@ -47,7 +48,7 @@ def refusal_curve(predictions: Sequence[Prediction]) -> tuple[Array, Array]:
     return np.r_[0, wrong_so_far] / len(predictions), np.r_[0, right_so_far] / len(predictions)
 
 
-def scores_of(trial: Trial, people: Sequence[str]) -> dict[str, Any]:
+def scores_of(trial: Trial, people: Sequence[str]) -> MethodScores:
     """`accuracy` is of the first-ranked label; `right`, `wrong` and `refused` are of answers."""
     known = [p for p in trial.predictions if p.taught]
     unknown = [p for p in trial.predictions if not p.taught]

@@ -3,16 +3,17 @@
 import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from trajsig_ros.datasets.cutting import gestures_of
 from trajsig_ros.errors import InputError
+from trajsig_ros.evaluation.dataset import Dataset
 from trajsig_ros.evaluation.findings import (
     Findings,
+    MethodScores,
     ProgressCallback,
     Section,
     Variants,
@@ -28,7 +29,6 @@ from trajsig_ros.recognition.library import Example, Library
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.evaluation import EvaluationSettings
 from trajsig_ros.settings.groups import RECOGNIZER
-from trajsig_ros.settings.spotting import SpottingSettings
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.trajectory.recording import Recording
 
@@ -42,18 +42,17 @@ _HEADINGS = {
 
 
 def evaluate_streams(
-    streams: Sequence[Recording],
-    marked: Mapping[Recording, list[Recording]],
-    axes: str,
+    dataset: Dataset,
     variants: Variants,
     settings: EvaluationSettings,
     library: Library | None,
     teaching: Sequence[Recording],
     progress: ProgressCallback,
 ) -> Findings:
-    """`marked` holds each stream's gestures as strokes, which like `teaching` are in `axes`."""
+    """The `teaching` strokes are in the dataset's axes."""
+    streams = dataset.recordings
     if library is None:
-        origin, trials = _taught(streams, marked, axes, teaching, settings)
+        origin, trials = _taught(dataset, teaching, settings)
     else:
         origin, trials = "the library", [(stream, library) for stream in streams]
     scores, rows, timelines = [], [], []
@@ -81,23 +80,19 @@ def evaluate_streams(
 
 
 def _taught(
-    streams: Sequence[Recording],
-    marked: Mapping[Recording, list[Recording]],
-    axes: str,
-    teaching: Sequence[Recording],
-    settings: EvaluationSettings,
+    dataset: Dataset, teaching: Sequence[Recording], settings: EvaluationSettings
 ) -> tuple[str, list[tuple[Recording, Library]]]:
     """Each stream and what is taught for it: the same person's examples, where there are any."""
     rng, shots = np.random.default_rng(settings.seed), settings.shots or SHOTS
-    trials = []
-    for stream in streams:
+    marked, trials = dataset.marked, []
+    for stream in dataset.recordings:
         others = [one for other, cut in marked.items() if other is not stream for one in cut]
         pool = [one for one in teaching or others or marked[stream] if one.label is not None]
         if not pool:
             raise InputError("none of the --examples has a label")
         pool = [one for one in pool if one.person == stream.person] or pool
         chosen = next(few_shot(np.array([one.label for one in pool]), shots, 1, rng)).taught
-        library = Library([Example(pool[i].label, pool[i].stroke()) for i in chosen], axes)
+        library = Library([Example(pool[i].label, pool[i].stroke()) for i in chosen], dataset.axes)
         if teaching or others:
             trials.append((stream, library))
             continue
@@ -120,7 +115,7 @@ def _scored(trials: Sequence[tuple[Recording, Library]], settings: Config) -> It
             if recognizer is None or library is not taught:
                 recognizer, taught = library.recognizer(**settings.values(RECOGNIZER)), library
             recognizer.reset_view()
-            spotter = Spotter(recognizer, **settings.values((SpottingSettings,)))
+            spotter = Spotter(recognizer, **asdict(settings.spotting))
             detections = detections_in(spotter, stream.points, stream.times)
             seconds = float(np.ptp(stream.times))
         yield scored(detections, stream.marks, seconds, stream.spoiled)
@@ -142,7 +137,7 @@ def _events(score: StreamScore) -> list[tuple[str, str, float, float, float | No
     return sorted(events, key=lambda event: event[2])
 
 
-def _all_figures(each: Mapping[Recording, StreamScore]) -> dict[str, Any]:
+def _all_figures(each: Mapping[Recording, StreamScore]) -> MethodScores:
     total, people = sum(each.values(), StreamScore()), dict[str, StreamScore]()
     for stream, score in each.items():
         people[stream.person] = people.get(stream.person, StreamScore()) + score
@@ -168,7 +163,7 @@ def _figures(score: StreamScore) -> dict[str, float | None]:
     return {name: None if math.isnan(value) else value for name, value in figures.items()}
 
 
-def _row(score: Mapping[str, Any]) -> dict[str, str]:
+def _row(score: MethodScores) -> dict[str, str]:
     row = {"found": f"{score['found']} of {score['gestures']}"}
     for key, heading in _HEADINGS.items():
         row[heading] = "none" if score[key] is None else f"{score[key]:.3f}"

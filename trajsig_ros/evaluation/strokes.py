@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
 
 from matplotlib.figure import Figure
 
 from trajsig_ros.evaluation.distances import nearest
 from trajsig_ros.evaluation.findings import (
     Findings,
+    MethodScores,
     ProgressCallback,
     Section,
     Variants,
@@ -61,7 +61,7 @@ def evaluate_strokes(
     return Findings(protocol, scores, list(map(_summary, scores)), _COLUMNS, rows, sections)
 
 
-def _summary(score: Mapping[str, Any]) -> dict[str, str]:
+def _summary(score: MethodScores) -> dict[str, str]:
     low, high = score["accuracy_interval"]
     row = {
         "method": score["method"],
@@ -75,13 +75,13 @@ def _summary(score: Mapping[str, Any]) -> dict[str, str]:
     return row | {"ms a stroke": f"{score['classify_ms']:.2f}"}
 
 
-def _shares(score: Mapping[str, Any]) -> dict[str, str]:
+def _shares(score: MethodScores) -> dict[str, str]:
     shares = {name: percent(score[name]) for name in ("accuracy", "right", "refused", "wrong")}
     return {"tests": str(score["tests"]), **shares}
 
 
 def _overview(
-    scores: charts.Scores, predictions: Mapping[str, Sequence[Prediction]]
+    scores: Sequence[MethodScores], predictions: Mapping[str, Sequence[Prediction]]
 ) -> list[Section]:
     timings = {
         "classify_ms": "a stroke, median (ms)",

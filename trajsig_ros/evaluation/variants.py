@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from trajsig_ros.errors import InputError
+from trajsig_ros.errors import naming
 from trajsig_ros.evaluation.findings import Variants
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.fields import declared_in, refuse_unknown
@@ -25,10 +25,8 @@ def variants_from(names: Sequence[str], settings: Config) -> Variants:
         for part in name.split(","):
             key, _, value = part.partition("=") if "=" in part else ("method", "", part)
             key = key.strip().replace("-", "_")
-            try:
+            with naming(f"--compare {name}"):
                 refuse_unknown([key], GROUPS)
                 values[key] = declared[key].checked(key, value.strip())
-            except InputError as error:
-                raise InputError(f"--compare {name}: {error}") from error
         variants[name] = settings.changed(**values)
     return variants

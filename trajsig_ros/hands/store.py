@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from trajsig_ros.errors import InputError
+from trajsig_ros.storage import replace_whole
 
 __all__ = ["fetch_models", "models_folder", "read_model", "runtime"]
 
@@ -76,13 +77,10 @@ def fetch_models(setting: str = "") -> bool:
         if all(path.is_file() and _is_genuine(path.stem, path.read_bytes()) for path in paths):
             return False
         folder.mkdir(parents=True, exist_ok=True)
-        # Files are renamed into place, so that a tracker never reads half of one.
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             models = _models_in(_download(Path(scratch)))
-            for path in paths:
-                draft = Path(scratch, path.name)
-                draft.write_bytes(models[path.stem])
-                draft.replace(path)
+        for path in paths:
+            replace_whole(path, models[path.stem])
     except OSError as error:
         raise InputError(f"cannot keep the hand models in {folder}: {error.strerror}") from None
     return True

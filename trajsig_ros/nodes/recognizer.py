@@ -25,8 +25,8 @@ from trajsig_ros.reasons import Reason
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.gate import GateSettings
 from trajsig_ros.settings.topics import NAMESPACE
-from trajsig_ros.sources.observation import CameraMotion
-from trajsig_ros.sources.stamps import nanoseconds_of, stamp_of
+from trajsig_ros.sources.points import camera_motion_from
+from trajsig_ros.sources.stamps import nanoseconds_of
 
 
 class RecognizerNode(StageNode):
@@ -99,9 +99,7 @@ class RecognizerNode(StageNode):
         return messages.stroke_from_message(trajectory, self.config)
 
     def _on_camera_motion(self, message: msg.CameraMotion) -> None:
-        shifts = message.duration, message.background_shift, message.marker_shift
-        motion = CameraMotion(stamp_of(message), message.header.frame_id, *shifts, message.track_id)
-        self._recognition.gate.motions.add(motion)
+        self._recognition.gate.motions.add(camera_motion_from(message))
 
     def _on_sample(self, message: msg.Sample) -> None:
         self.tally["samples"] += 1

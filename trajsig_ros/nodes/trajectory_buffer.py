@@ -21,13 +21,12 @@ from trajsig_ros.nodes.support.stage import StageNode, drops
 from trajsig_ros.nodes.support.subscriptions import MatchedSubscription, type_named
 from trajsig_ros.nodes.support.transforms import live_transforms
 from trajsig_ros.pipeline.buffer import Buffer, Output
-from trajsig_ros.pipeline.channels import Wrench, wrench_from
 from trajsig_ros.pipeline.events import Sample
 from trajsig_ros.pipeline.warm_up import warm_up_stroke
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.topics import NAMESPACE
-from trajsig_ros.sources.observation import PointObservation
-from trajsig_ros.sources.points import POINT_TYPES, TF_TYPE, PointSource
+from trajsig_ros.sources.observation import PointObservation, Wrench
+from trajsig_ros.sources.points import POINT_TYPES, TF_TYPE, PointSource, wrench_from
 from trajsig_ros.sources.stamps import StampClock, stamp_of
 from trajsig_ros.trajectory.cleaning import cleaned
 
@@ -53,7 +52,7 @@ class TrajectoryBufferNode(StageNode):
         self._stream = self.create_publisher(msg.Sample, "trajectory/stream", STREAM_DEPTH)
         self._strokes = self.create_publisher(msg.Trajectory, "trajectory", EVENT_DEPTH)
         self._listen_to_positions(config)
-        if self._buffer.channels.with_wrench:
+        if config.channels.with_wrench:
             wrench = [(self.resolve_topic_name("marker/wrench"), WrenchStamped)]
             MatchedSubscription(self, wrench, self._on_wrench, STREAM_DEPTH)
         self.periodic_tasks += [self._close_when_silent, self._report_source]

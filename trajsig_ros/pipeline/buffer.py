@@ -1,13 +1,14 @@
 """The trajectory buffer stage: observations in, a stream of samples and finished strokes out."""
 
 from collections import Counter, deque
+from collections.abc import Sequence
 
 import numpy as np
 
-from trajsig_ros.pipeline.channels import Channels, Wrench
+from trajsig_ros.pipeline.channels import Channels
 from trajsig_ros.pipeline.events import CutStroke, Kind, Sample
 from trajsig_ros.settings.config import Config
-from trajsig_ros.sources.observation import PointObservation
+from trajsig_ros.sources.observation import PointObservation, Wrench
 from trajsig_ros.sources.stamps import SECOND, is_restart
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.cleaning import cleaned
@@ -32,7 +33,7 @@ class Buffer:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._gap = round(config.segmentation.max_gap * SECOND)
-        self.channels = Channels(config.channels, config.segmentation.max_gap)
+        self._channels = Channels(config.channels, config.segmentation.max_gap)
         self._tracks: dict[int, TrackBuffer] = {}
         self._stamp = self._output_at = 0
         self._dropped: Counter[str] = Counter()
@@ -44,12 +45,12 @@ class Buffer:
     @property
     def dropped(self) -> dict[str, int]:
         counts = sum((track.dropped for track in self._tracks.values()), self._dropped)
-        return {**counts, "alone": self.channels.unmatched}
+        return {**counts, "alone": self._channels.unmatched}
 
     def push(self, reading: PointObservation | Wrench) -> list[Output]:
         if isinstance(reading, PointObservation) and reading.position is not None:
             reading = self._unmirrored(reading, reading.position)
-        out = [item for sample in self.channels.push(reading) for item in self._take(sample)]
+        out = [item for sample in self._channels.push(reading) for item in self._take(sample)]
         if isinstance(reading, PointObservation) and not reading.marker:
             if reading.position is None:
                 out += self._advance(reading.stamp)
@@ -166,7 +167,7 @@ class TrackBuffer:
         seen: PointObservation = sample.observation
         centre = np.array(sample.point).reshape(2 if self._is_pair(seen) else 1, -1)
         seconds = (sample.stamp - self._recent[-1].stamp) / SECOND if self._recent else np.inf
-        self._place = _followed(self._place, centre[0], seconds / _PLACE_LAG)
+        self._place = _low_passed(self._place, centre[0], seconds / _PLACE_LAG)
         self._follow_body(seen, centre.shape[1], seconds)
         self._seen = seen
         view = self._view_at(self._place)
@@ -200,16 +201,13 @@ class TrackBuffer:
             self._body = np.pad(shoulders.mean(axis=0), (0, dimension - shoulders.shape[1]))
             if shoulders.shape[1] == 3:
                 across = shoulders[0] - shoulders[1]
-                self._across = _followed(self._across, across, seconds / _FACING_LAG)
+                self._across = _low_passed(self._across, across, seconds / _FACING_LAG)
 
     def _strokes(self, segment: Segment | None) -> list[CutStroke]:
         if segment is None:
             return []
         samples = [one for one in self._recent if segment.start <= one.stamp <= segment.end]
-        points = np.array([one.point for one in samples])
-        if samples[0].origin is not None:
-            origins = np.array([one.origin for one in samples])
-            points -= (origins - origins[0])[:, None]
+        points = points_of(samples)
         stamps = np.array([one.stamp for one in samples])
         raw = Stroke(points, (stamps - stamps[0]) / SECOND)
         stroke = CutStroke(
@@ -226,5 +224,14 @@ class TrackBuffer:
         return [stroke]
 
 
-def _followed(average: Array | None, value: Array, share: float) -> Array:
+def points_of(samples: Sequence[Sample]) -> Array:
+    """The samples' points, without the motion of the body since the first, where one is given."""
+    points = np.array([one.point for one in samples])
+    if samples[0].origin is not None:
+        origins = np.array([one.origin for one in samples])
+        points -= (origins - origins[0])[:, None]
+    return points
+
+
+def _low_passed(average: Array | None, value: Array, share: float) -> Array:
     return value if average is None else average + min(share, 1.0) * (value - average)

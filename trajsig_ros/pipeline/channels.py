@@ -3,13 +3,12 @@
 import functools
 from collections import deque
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.buffer import ChannelSettings
-from trajsig_ros.sources.observation import PointObservation
+from trajsig_ros.sources.observation import PointObservation, Wrench
 from trajsig_ros.sources.stamps import is_restart
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.leaps import Timed, towards
@@ -19,17 +18,6 @@ _LONGEST_WAIT = 2_000_000_000  # nanoseconds by which one topic may run ahead of
 _MOST_KEPT = 10_000  # samples of each topic
 _MOST_TURNING = 128  # markers whose turn is remembered
 _SAME_MOMENT = 50_000_000  # nanoseconds within which two topics begin together: a frame at 20 Hz
-
-
-class Wrench(NamedTuple):
-    stamp: int
-    force: Sequence[float]
-    torque: Sequence[float]
-
-
-def wrench_from(message: Any, stamp: int) -> Wrench:
-    force, torque = message.wrench.force, message.wrench.torque
-    return Wrench(stamp, (force.x, force.y, force.z), (torque.x, torque.y, torque.z))
 
 
 class _Turning:
@@ -66,12 +54,11 @@ class Channels:
 
     def __init__(self, settings: ChannelSettings, max_gap: float) -> None:
         self._settings = settings
-        self.with_wrench = bool(settings.force_weight or settings.torque_weight)
-        if self.with_wrench and settings.two_hands:
+        if settings.with_wrench and settings.two_hands:
             raise InputError("a wrench belongs to one marker: turn two_hands or its weights off")
-        if settings.ignore_z and (self.with_wrench or settings.orientation_weight):
+        if settings.ignore_z and (settings.with_wrench or settings.orientation_weight):
             raise InputError("orientation and wrench need 3-D positions: turn ignore_z off")
-        self.markers = 2 if settings.two_hands else 1
+        self._markers = 2 if settings.two_hands else 1
         self._max_gap = max_gap * 1e9
         self._turning = functools.lru_cache(_MOST_TURNING)(lambda track, marker: _Turning())
         self._waiting: deque[Timed] = deque(maxlen=_MOST_KEPT)
@@ -80,10 +67,10 @@ class Channels:
 
     def push(self, reading: PointObservation | Wrench) -> list[Timed]:
         if isinstance(reading, Wrench):
-            if not self.with_wrench:
+            if not self._settings.with_wrench:
                 return []
             queue, values = self._others, self._wrench_values(reading)
-        elif reading.position is None or reading.marker >= self.markers:
+        elif reading.position is None or reading.marker >= self._markers:
             return []
         elif reading.is_hand:  # its joints travel with the observation
             centre = self._settings.unit * reading.position.mean(axis=0)
@@ -92,7 +79,7 @@ class Channels:
             queue = self._others if reading.marker else self._waiting
             values = self._marker_values(reading, reading.position)
         sample = Timed(reading.stamp, _checked(values), reading)
-        if not self.with_wrench and self.markers == 1:
+        if not self._settings.with_wrench and self._markers == 1:
             return [sample]
         if queue and is_restart(queue[-1].stamp, reading.stamp):
             queue.clear()

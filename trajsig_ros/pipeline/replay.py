@@ -4,27 +4,24 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from trajsig_ros.pipeline.buffer import Buffer, Output
-from trajsig_ros.pipeline.channels import Wrench
 from trajsig_ros.pipeline.description import Describer
 from trajsig_ros.pipeline.events import CutStroke, Gesture, Sample
 from trajsig_ros.pipeline.model import LibraryModel, check_labels
 from trajsig_ros.pipeline.recognition import Recognition
 from trajsig_ros.recognition.library import Library
 from trajsig_ros.settings.config import Config
-from trajsig_ros.sources.observation import CameraMotion, PointObservation
+from trajsig_ros.sources.observation import CameraMotion, Reading
 
 __all__ = ["gestures_in", "strokes_in"]
 
-Observations = Iterable[PointObservation | CameraMotion | Wrench]
 
-
-def strokes_in(observations: Observations, settings: Config) -> Iterator[CutStroke]:
+def strokes_in(observations: Iterable[Reading], settings: Config) -> Iterator[CutStroke]:
     """The strokes, cut at pauses as the trajectory buffer cuts them."""
     return (item for item in buffered(observations, settings) if isinstance(item, CutStroke))
 
 
 def gestures_in(
-    observations: Observations,
+    observations: Iterable[Reading],
     library_for: Callable[[int], Library],
     settings: Config | Mapping[str, object],
 ) -> Iterator[Gesture]:
@@ -47,7 +44,7 @@ def gestures_in(
             yield from recognition.stroke(describer.describe(item))
 
 
-def buffered(observations: Observations, config: Config) -> Iterator[Output | CameraMotion]:
+def buffered(observations: Iterable[Reading], config: Config) -> Iterator[Output | CameraMotion]:
     """What the trajectory buffer would publish, with the camera's motion in its place."""
     buffer = Buffer(config.completed())
     for observation in observations:

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from trajsig_ros.errors import InputError
+from trajsig_ros.errors import InputError, naming
 from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition.recognizer import Recognizer
 from trajsig_ros.recognition.result import Result
@@ -64,10 +64,8 @@ class GestureClassifier(ClassifierMixin, BaseEstimator):
         recognizer, classes = Recognizer(**settings), _classes_in(labels)
         names = {label: str(number) for number, label in enumerate(classes)}
         for place, (stroke, label) in enumerate(zip(strokes, labels, strict=True)):
-            try:
+            with naming(f"stroke {place}"):
                 recognizer.teach(names[label], stroke.points, stroke.times)
-            except InputError as error:
-                raise InputError(f"stroke {place}: {error}") from error
         self.recognizer_, self.classes_ = recognizer, _label_array(classes)
         return self
 

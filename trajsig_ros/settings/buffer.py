@@ -24,6 +24,10 @@ class ChannelSettings(Settings):
         0.0, "Metres that one newton metre counts as; 0 leaves torque out.", limits=(0, 10)
     )
 
+    @property
+    def with_wrench(self) -> bool:
+        return bool(self.force_weight or self.torque_weight)
+
 
 @dataclass(frozen=True)
 class SegmentationSettings(SpottingSettings):

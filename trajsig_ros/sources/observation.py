@@ -1,5 +1,6 @@
 """What the tracker, or any other source of positions, tells the rest of the pipeline."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from trajsig_ros.trajectory.arrays import Array
@@ -41,4 +42,11 @@ class CameraMotion(NamedTuple):
     track: int = 0  # the track that it concerns, or 0 for all
 
 
-Observation = PointObservation | CameraMotion
+class Wrench(NamedTuple):
+    stamp: int
+    force: Sequence[float]
+    torque: Sequence[float]
+
+
+Observation = PointObservation | CameraMotion  # what a tracker gives
+Reading = Observation | Wrench  # all that the pipeline takes in

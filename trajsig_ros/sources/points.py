@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from trajsig_ros.errors import InputError
-from trajsig_ros.sources.observation import CameraMotion, Observation, PointObservation
+from trajsig_ros.sources.observation import CameraMotion, Observation, PointObservation, Wrench
 from trajsig_ros.sources.selection import (
     HAND_LANDMARKS,
     listed,
@@ -118,9 +118,7 @@ class PointSource:
         if kind in ("TFMessage", "TransformStamped"):
             return self._from_transforms(message, arrival, topic, marker)
         if kind == "CameraMotion":
-            shifts = message.duration, message.background_shift, message.marker_shift
-            frame = message.header.frame_id
-            return [CameraMotion(stamp_of(message), frame, *shifts, message.track_id)]
+            return [camera_motion_from(message)]
         markers = _shown(message) if kind in ("Marker", "MarkerArray") else None
         if markers == []:
             return []  # not even a header
@@ -230,6 +228,16 @@ class PointSource:
                 )
                 seen += _observed(blank._replace(track=track), joints, shoulders) or [blank]
         return seen
+
+
+def camera_motion_from(message: Any) -> CameraMotion:
+    shifts = message.duration, message.background_shift, message.marker_shift
+    return CameraMotion(stamp_of(message), message.header.frame_id, *shifts, message.track_id)
+
+
+def wrench_from(message: Any, stamp: int) -> Wrench:
+    force, torque = message.wrench.force, message.wrench.torque
+    return Wrench(stamp, (force.x, force.y, force.z), (torque.x, torque.y, torque.z))
 
 
 class _Recent(Generic[T]):

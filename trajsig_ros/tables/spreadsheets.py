@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from trajsig_ros.storage import replacing
+from trajsig_ros.storage import replace_whole
 
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -26,5 +26,4 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]
     writer = csv.writer(text)
     writer.writerow(header)
     writer.writerows([escaped(c) if isinstance(c, str) else c for c in row] for row in rows)
-    with replacing(path) as write:
-        write([text.getvalue().encode(errors="backslashreplace")])
+    replace_whole(path, text.getvalue().encode(errors="backslashreplace"))

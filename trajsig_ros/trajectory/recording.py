@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from trajsig_ros.errors import InputError
+from trajsig_ros.errors import InputError, naming
 from trajsig_ros.settings.config import Config
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import Stroke, stroke_from
@@ -64,10 +64,8 @@ class Recording:
         return self.points.shape[1:] == (21, 3)
 
     def stroke(self) -> Stroke:
-        try:
+        with naming(self.source):
             return stroke_from(self.points, self.times)
-        except InputError as error:
-            raise InputError(f"{self.source}: {error}") from error
 
     def part(self, rows: Array) -> "Recording":
         """The samples that `rows` index."""
@@ -85,7 +83,7 @@ class Recording:
         return [
             replace(
                 self.between(start, end),
-                source=f"{self.source}, {start:.2f} to {end:.2f} s",
+                source=part_name(self.source, start, end),
                 label=label,
                 marks=[],
                 spoiled=[],
@@ -100,6 +98,10 @@ class Recording:
         if self.times is not None:
             seen &= np.isfinite(self.times)
         return self if seen.all() else self.part(seen)
+
+
+def part_name(source: str, start: float, end: float) -> str:
+    return f"{source}, {start:.2f} to {end:.2f} s"
 
 
 def require_readable_size(size: int) -> None:

@@ -10,6 +10,7 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from trajsig_ros.evaluation.findings import MethodScores
 from trajsig_ros.evaluation.report.drawing import BLUE, GREY, ORANGE, new_figure, plain, tidy
 from trajsig_ros.evaluation.scores import refusal_curve
 from trajsig_ros.evaluation.streams import StreamScore
@@ -22,10 +23,8 @@ MOST_STREAMS = 40  # rows of a timeline
 _WIDTH = 9.0  # inches, which fill the page
 _NAME = 48  # characters of a method's name
 
-Scores = Sequence[Mapping[str, Any]]
 
-
-def accuracy_chart(scores: Scores) -> Figure:
+def accuracy_chart(scores: Sequence[MethodScores]) -> Figure:
     figure = new_figure(_WIDTH, 1.3 + 0.42 * len(scores))
     left, right = figure.subplots(1, 2, sharey=True, gridspec_kw={"wspace": 0.06})
     rows = _name_rows(left, scores)
@@ -46,7 +45,7 @@ def accuracy_chart(scores: Scores) -> Figure:
     return figure
 
 
-def bar_chart(scores: Scores, titles: Mapping[str, str]) -> Figure:
+def bar_chart(scores: Sequence[MethodScores], titles: Mapping[str, str]) -> Figure:
     """One panel for each of the scores' keys in `titles`."""
     figure = new_figure(_WIDTH, 1.0 + 0.42 * len(scores))
     panels = figure.subplots(1, len(titles), sharey=True, squeeze=False)[0]
@@ -128,7 +127,7 @@ def timeline_chart(scores: Mapping[Recording, StreamScore]) -> Figure:
     return figure
 
 
-def _name_rows(axes: Any, scores: Scores) -> range:
+def _name_rows(axes: Any, scores: Sequence[MethodScores]) -> range:
     rows = range(len(scores))
     axes.set_yticks(rows, [plain(score["method"], _NAME) for score in scores])
     axes.set_ylim(len(scores) - 0.5, -0.5)

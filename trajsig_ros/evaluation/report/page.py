@@ -13,7 +13,7 @@ from trajsig_ros.evaluation.findings import Findings, Section
 from trajsig_ros.evaluation.report.drawing import image_of
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import Groups
-from trajsig_ros.storage import replacing
+from trajsig_ros.storage import replace_whole
 from trajsig_ros.tables.spreadsheets import write_csv
 
 _HEAD = """<!doctype html>
@@ -60,16 +60,11 @@ def write_report(folder: Path, findings: Findings, about: Provenance) -> Path:
         "protocol": findings.protocol,
         "methods": findings.scores,
     }
-    _write(folder / "results.json", json.dumps(results, indent=1) + "\n")
+    replace_whole(folder / "results.json", json.dumps(results, indent=1).encode() + b"\n")
     write_csv(folder / "predictions.csv", findings.columns, findings.predictions)
     page = folder / "report.html"
-    _write(page, "\n".join(_page(findings, about, made)))
+    replace_whole(page, "\n".join(_page(findings, about, made)).encode())
     return page
-
-
-def _write(path: Path, text: str) -> None:
-    with replacing(path) as write:
-        write([text.encode()])
 
 
 def _page(findings: Findings, about: Provenance, made: Mapping[str, str]) -> Iterator[str]:

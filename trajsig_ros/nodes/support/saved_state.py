@@ -4,11 +4,10 @@ import contextlib
 import hashlib
 import json
 import os
-from pathlib import Path
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.stage import StageNode
-from trajsig_ros.storage import replacing
+from trajsig_ros.storage import replace_whole, user_folder
 
 RUN_VARIABLE = "TRAJSIG_RUN"  # a launch file gives its nodes one value for as long as it lasts
 
@@ -20,8 +19,7 @@ class SavedState:
         self._node, self._run = node, os.environ.get(RUN_VARIABLE, "")
         self._start = json.dumps([self._run, started_with])
         name = f"{node.context.get_domain_id()}{node.get_fully_qualified_name()}"
-        folder = Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser() / "trajsig" / "state"
-        self._path = folder / f"{hashlib.sha256(name.encode()).hexdigest()[:16]}.json"
+        self._path = user_folder() / f"state/{hashlib.sha256(name.encode()).hexdigest()[:16]}.json"
 
     def load(self) -> dict[str, object]:
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
@@ -33,8 +31,7 @@ class SavedState:
 
     def save(self, values: dict[str, object]) -> None:
         try:
-            with replacing(self._path) as write:
-                write([json.dumps({"start": self._start, "values": values}).encode()])
+            replace_whole(self._path, json.dumps({"start": self._start, "values": values}).encode())
         except InputError as error:
             self._node.warn("state", f"this change will not outlast a restart: {error}")
 

@@ -1,14 +1,15 @@
 """What a recogniser has to say about a library, and about examples that are about to join it."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
-from trajsig_ros.errors import InputError
+from trajsig_ros.errors import naming
 from trajsig_ros.recognition.hand.joints import HAND_SHAPE, POINT_SHAPE
 from trajsig_ros.recognition.library import Example, Library, teach
 from trajsig_ros.recognition.library.format import require_one_shape, shapes_in
+from trajsig_ros.recognition.recognizer import Recognizer
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import RECOGNIZER
 
@@ -26,12 +27,10 @@ def advice_on_additions(
     joined = Library([*library.examples, *(example for _, example in new)])
     first = joined.examples[0]
     of_hands = shapes_in([first]) <= {HAND_SHAPE, POINT_SHAPE} and joined.layout == "hand"
-    recognizer = Library(_latest_of_each(library.examples)).recognizer(
-        **settings.values(RECOGNIZER), layout="hand" if of_hands else "points"
-    )
+    recognizer = _recognizer_of(library.examples, settings, "hand" if of_hands else "points")
     advice = []
     for number, (name, example) in enumerate(new):
-        with _naming(name):
+        with naming(name):
             require_one_shape([first, example])
             if example.label is not None and number < _MOST_ADVISED:
                 said = recognizer.advice(example.label, example.stroke.points, example.stroke.times)
@@ -49,11 +48,7 @@ def faults_in(library: Library, settings: Config) -> list[str]:
     """Warnings about the whole, then each example that the others would not recognise."""
     numbers = numbers_of(library.examples)
     checked = [i for i, example in enumerate(library.examples) if example.label is not None]
-    faults = (
-        Library(_latest_of_each(library.examples))
-        .recognizer(**settings.values(RECOGNIZER))
-        .warnings()
-    )
+    faults = _recognizer_of(library.examples, settings, library.layout).warnings()
     if len(checked) > _MOST_CHECKED:
         checked = sorted(np.random.default_rng(0).choice(checked, _MOST_CHECKED, replace=False))
         faults.append(f"Only a sample of {_MOST_CHECKED:,} examples was checked.")
@@ -67,9 +62,7 @@ def faults_in(library: Library, settings: Config) -> list[str]:
         if not held:
             continue
         others = [example for i, example in enumerate(library.examples) if i not in held]
-        recognizer = Library(_latest_of_each(others)).recognizer(
-            **settings.values(RECOGNIZER), layout=library.layout
-        )
+        recognizer = _recognizer_of(others, settings, library.layout)
         for i in held:
             label, stroke = library.examples[i].label, library.examples[i].stroke
             result = recognizer.classify(stroke.points, stroke.times)
@@ -82,27 +75,17 @@ def faults_in(library: Library, settings: Config) -> list[str]:
 
 def numbers_of(examples: Sequence[Example]) -> list[int]:
     """Each example's number among those of its label, from 1."""
-    seen: dict[str | None, int] = {}
-    numbers = []
+    seen, numbers = Counter[str | None](), []
     for example in examples:
-        seen[example.label] = seen.get(example.label, 0) + 1
+        seen[example.label] += 1
         numbers.append(seen[example.label])
     return numbers
 
 
-def _latest_of_each(examples: Sequence[Example]) -> list[Example]:
-    """So that judging one example takes no longer in a huge library."""
-    if len(examples) <= _MOST_CONSULTED:
-        return list(examples)
-    each = max(1, _MOST_CONSULTED // len({example.label for example in examples}))
-    newest_first = examples[::-1]
-    kept = zip(newest_first, numbers_of(newest_first), strict=True)
-    return [example for example, number in kept if number <= each][::-1]
-
-
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
+def _recognizer_of(examples: Sequence[Example], settings: Config, layout: str) -> Recognizer:
+    """Of a huge library it learns each label's latest examples, so that a check stays quick."""
+    if len(examples) > _MOST_CONSULTED:
+        each = max(1, _MOST_CONSULTED // len({example.label for example in examples}))
+        from_last = numbers_of(examples[::-1])[::-1]
+        examples = [one for one, number in zip(examples, from_last, strict=True) if number <= each]
+    return Library(examples).recognizer(**settings.values(RECOGNIZER), layout=layout)

@@ -7,12 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
-from trajsig_ros.bags.reading import Report, quietly
 from trajsig_ros.camera.images import picture_of
 from trajsig_ros.camera.pairing import Pairer, PairingWatch
 from trajsig_ros.camera.sensor import CameraSensor
 from trajsig_ros.camera.video import video_frames
-from trajsig_ros.errors import InputError
+from trajsig_ros.errors import InputError, Report, quietly
 from trajsig_ros.marker.tracker import ColourTracker
 from trajsig_ros.pipeline.trackers import sensor_for
 from trajsig_ros.settings.config import Config
@@ -36,7 +35,7 @@ Viewer = Callable[[CameraSensor, int], None]  # is shown the sensor after each f
 
 
 def tracked_video(
-    path: Path, settings: Config, report: Report, viewer: Viewer | None = None
+    path: Path, settings: Config, report: Report, viewer: Viewer | None
 ) -> Iterator[Observation]:
     source = settings.tracking.source
     if source not in ("auto", MONO.name):
@@ -50,11 +49,7 @@ def tracked_video(
 
 
 def tracked_messages(
-    source: Messages,
-    sensors: Sensors,
-    settings: Config,
-    report: Report,
-    viewer: Viewer | None = None,
+    source: Messages, sensors: Sensors, settings: Config, report: Report, viewer: Viewer | None
 ) -> Iterator[Observation]:
     frames = partial(_tracked, source, sensors)
     return _observations(frames, sensors.settings(settings), settings.points.point, report, viewer)
