@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 import pytest
-from drawn_hands import FOCAL, SIZE, Drawn, image_of
+from drawn_hands import FOCAL, SIZE, Drawn, DrawnNetworks, image_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,6 +11,8 @@ from trajsig_ros.camera.stereo import StereoRig
 from trajsig_ros.camera.tracker import Frame
 from trajsig_ros.errors import InputError
 from trajsig_ros.hands.lifting import HandLifter
+from trajsig_ros.hands.tracker import HandTracker
+from trajsig_ros.settings.tracking import TrackingSettings
 
 LENS = Calibration.ideal(SIZE)._replace(k=(FOCAL, 0, 320, 0, FOCAL, 240, 0, 0, 1))
 CAMERA = Camera(LENS, SIZE, rectified=True)
@@ -84,7 +86,6 @@ def test_a_depth_that_is_not_the_hands_gives_no_position(metres):
     lifter, hand = HandLifter(), Drawn((0.1, 0, 1.5))
     assert rgbd(lifter, 0.0, hand, 1.5) is not None
     assert rgbd(lifter, 0.1, hand, metres) is None
-    assert "without depth" in lifter.failure
     assert rgbd(lifter, 0.2, hand, 1.5) == pytest.approx(hand.metres, abs=2e-3)
 
 
@@ -106,10 +107,24 @@ def test_stereo_does_not_take_the_other_hand_on_the_same_line():
         assert stereo(HandLifter(), 0, hand, image_of(hands, 0.1))[0, 2] == pytest.approx(1.5, 0.02)
 
 
-def test_stereo_says_when_the_right_camera_lacks_the_hand_or_the_cameras_are_swapped():
+def test_stereo_gives_no_position_without_a_match_and_says_when_the_cameras_are_swapped():
     lifter, hand = HandLifter(), Drawn((0, 0, 1.5))
     assert stereo(lifter, 0, hand, image_of([])) is None
-    assert "left camera alone" in lifter.failure
     assert all(stereo(lifter, time, hand, image_of([hand], -0.1)) is None for time in range(1, 5))
     with pytest.raises(InputError, match="swapped"):
         stereo(lifter, 5, hand, image_of([hand], -0.1))
+
+
+@pytest.mark.parametrize(
+    ("second", "optics", "cause"),
+    [
+        (DepthMap(np.zeros(SIZE[::-1], np.uint16), 0.001), CAMERA, "without depth"),
+        (BLANK, RIG, "left camera alone"),
+    ],
+)
+def test_the_trackers_state_says_why_a_hand_has_no_position(second, optics, cause):
+    networks = DrawnNetworks()
+    tracker = HandTracker(TrackingSettings(marker="hand"), networks)
+    for number in range(5):
+        tracker.update(Frame(number / 30, networks.picture([Drawn((0, 0, 1))]), second, optics))
+    assert cause in tracker.state

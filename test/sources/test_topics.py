@@ -3,7 +3,7 @@ import pytest
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.presets import read_preset
-from trajsig_ros.sources.topics import find_sensors
+from trajsig_ros.sources.topics import find_sensors, rectified_by_name
 
 
 def graph(prefix, names):
@@ -109,7 +109,7 @@ def test_each_drivers_topics_are_found(driver):
     prefix, wanted, others, rectified = DRIVERS[driver]
     sensors = find_sensors(graph(prefix, f"{others} {wanted}"))
     assert [*sensors.streams, *sensors.infos] == [prefix + name for name in wanted.split()]
-    assert sensors.settings(Config()).rectified == rectified
+    assert rectified_by_name(Config().tracking, sensors.streams[0]).rectified == rectified
 
 
 def test_the_source_can_be_asked_for():

@@ -94,8 +94,7 @@ class Camera:
         if self._lens is None:
             (fx, _, cx), (_, fy, cy), _ = self.matrix.tolist()
             return np.array([(u - cx) / fx, (v - cy) / fy, 1.0])
-        undistort = cv2.fisheye.undistortPoints if self._fisheye else cv2.undistortPoints
-        return np.append(undistort(np.array([[[u, v]]]), self.matrix, self._lens), 1.0)
+        return np.asarray(self.rays(np.array([[u, v]]))[0])
 
     def rays(self, pixels: Array) -> Array:
         """The same for (n, 2) pixels, as (n, 3)."""
@@ -127,42 +126,27 @@ def check_aligned(
     depth: Calibration | None,
 ) -> None:
     """Raise unless each depth pixel looks along the same ray as the colour pixel at its place."""
-    if cause := _misalignment(sizes, frames, colour, depth):
-        raise InputError(f"depth is not aligned to colour: {cause}. {_ALIGN}")
-
-
-def _misalignment(
-    sizes: tuple[tuple[int, int], tuple[int, int]],
-    frames: tuple[str, str],
-    colour: Calibration | None,
-    depth: Calibration | None,
-) -> str:
     if sizes[0] != sizes[1]:
-        return "colour is {}x{} and depth {}x{}".format(*sizes[0], *sizes[1])
-    if (
-        colour
-        and depth
-        and colour.usable
-        and depth.usable
-        and not (
-            _same_lens(colour, depth, sizes[0], rectified=False)
-            or _same_lens(colour, depth, sizes[0], rectified=True)
-        )
-    ):
-        return f"their intrinsics differ (fx {colour.k[0]:.1f} and {depth.k[0]:.1f})"
-    if all(frames) and frames[0].lstrip("/") != frames[1].lstrip("/"):
-        return f"colour is in frame {frames[0]!r} and depth in {frames[1]!r}"
-    return ""
+        cause = "colour is {}x{} and depth {}x{}".format(*sizes[0], *sizes[1])
+    elif colour and depth and _intrinsics_differ(colour, depth, sizes[0]):
+        cause = f"their intrinsics differ (fx {colour.k[0]:.1f} and {depth.k[0]:.1f})"
+    elif all(frames) and frames[0].lstrip("/") != frames[1].lstrip("/"):
+        cause = f"colour is in frame {frames[0]!r} and depth in {frames[1]!r}"
+    else:
+        return
+    raise InputError(f"depth is not aligned to colour: {cause}. {_ALIGN}")
 
 
-def _same_lens(
-    colour: Calibration, depth: Calibration, size: tuple[int, int], rectified: bool
-) -> bool:
-    ours, theirs = (Camera(one, size, rectified).matrix for one in (colour, depth))
-    gap = np.abs(ours - theirs)
-    return bool(
-        gap[0, 0] <= _SAME_FOCAL * ours[0, 0] and gap[:2, 2].max() <= _SAME_CENTRE * size[0]
-    )
+def _intrinsics_differ(colour: Calibration, depth: Calibration, size: tuple[int, int]) -> bool:
+    """Whether both are calibrated, and agree neither in K nor in P."""
+    if not (colour.usable and depth.usable):
+        return False
+    for rectified in (False, True):
+        ours, theirs = (Camera(one, size, rectified).matrix for one in (colour, depth))
+        gap = np.abs(ours - theirs)
+        if gap[0, 0] <= _SAME_FOCAL * ours[0, 0] and gap[:2, 2].max() <= _SAME_CENTRE * size[0]:
+            return False
+    return True
 
 
 def _lens_of(calibration: Calibration) -> Array | None:

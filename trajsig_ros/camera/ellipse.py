@@ -2,11 +2,14 @@
 
 import math
 
+import numpy as np
+
 from trajsig_ros.trajectory.arrays import kernel
 
 # Plain tuples, which pass into compiled kernels far quicker than named ones.
 Ellipse = tuple[float, float, float, float, float]  # x, y, and the variances xx, xy, yy; pixels
 Region = tuple[slice, slice]  # rows and columns
+RAYS = 32  # from the centre, along which an outline is measured; chosen by trial
 
 
 def disc(x: float, y: float, radius: float) -> Ellipse:
@@ -46,3 +49,10 @@ def reach_squared(ellipse: Ellipse, x: float, y: float) -> float:
     cx, cy, xx, xy, yy = ellipse
     dx, dy = x - cx, y - cy
     return (yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy) / (4 * (xx * yy - xy * xy))
+
+
+@kernel
+def ray_of(ellipse: Ellipse, number: int) -> tuple[float, float, float]:
+    """The direction of one of the RAYS, and the distance along it to the outline."""
+    dx, dy = np.cos(2 * np.pi * number / RAYS), np.sin(2 * np.pi * number / RAYS)
+    return dx, dy, 1 / np.sqrt(reach_squared(ellipse, ellipse[0] + dx, ellipse[1] + dy))

@@ -120,9 +120,8 @@ def depth_from(message: Any, decode: Decoder | None = None) -> DepthMap:
     if values.dtype.kind != "f":
         return DepthMap(values, 0.001)
     some = values[:: len(values) // 16, :: values.shape[1] // 16]
-    if np.any((some > _FARTHEST) & (some < np.inf)) and not np.any(
-        (some > 0) & (some <= _FARTHEST)
-    ):
+    far, near = (some > _FARTHEST) & (some < np.inf), (some > 0) & (some <= _FARTHEST)
+    if far.any() and not near.any():
         raise InputError(
             f"the 32FC1 depths are all over {_FARTHEST:g}, so they seem to be millimetres: have "
             "the driver send metres (REP 118), or 16UC1 millimetres"
@@ -160,10 +159,8 @@ def _eight_bit_colour(pixels: Array, packing: _Packing, encoding: str) -> Array:
         pixels = (pixels >> 8).astype(np.uint8)
     if packing.to_bgr is None:
         return pixels
-    if packing.channels == 2 and pixels.shape[1] % 2:
-        raise InputError(f"a {encoding} image must have an even width, not {pixels.shape[1]}")
     if packing.channels == 2:
-        _check_byte_order(pixels, packing, encoding)
+        _check_yuv422(pixels, packing, encoding)
     return cv2.cvtColor(pixels, packing.to_bgr)
 
 
@@ -210,8 +207,10 @@ def _planar_colour(message: Any) -> Array:
     return cv2.cvtColor(planes, _PLANAR[message.encoding])
 
 
-def _check_byte_order(pixels: Array, packing: _Packing, encoding: str) -> None:
-    """In the other 4:2:2 order, two neighbours' luma would be read as U and V."""
+def _check_yuv422(pixels: Array, packing: _Packing, encoding: str) -> None:
+    if pixels.shape[1] % 2:
+        raise InputError(f"a {encoding} image must have an even width, not {pixels.shape[1]}")
+    # In the other byte order, two neighbours' luma would be read as U and V.
     luma = int(packing.to_bgr == cv2.COLOR_YUV2BGR_UYVY)
     rows = pixels[:: len(pixels) // 16]
     step = 2 * max(pixels.shape[1] // 32, 1)

@@ -7,13 +7,12 @@ each edge measured between the colours on its own two sides.
 
 import numpy as np
 
-from trajsig_ros.camera.ellipse import Ellipse, angle_of, axes_of, reach_squared
+from trajsig_ros.camera.ellipse import RAYS, Ellipse, angle_of, axes_of, ray_of
 from trajsig_ros.camera.stereo import StereoRig
 from trajsig_ros.camera.triples import Triple, colour_at, dot, likeness, minus, squared_gap
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 # All chosen by trial on rendered balls over real backgrounds.
-_RAYS = 32
 _EDGE = 2.0  # pixels to either side of an edge that lens, demosaicing and JPEG mix
 _PROFILE = 9  # samples across an edge
 _EXPOSURE = 0.2  # the share by which the two cameras' brightness may differ
@@ -29,11 +28,9 @@ _AGREEMENT = 0.35  # pixels by which an edge may differ from the others at half 
 @kernel
 def _rays_of(ellipse: Ellipse) -> Array:
     """Rays from the centre: the direction of each, and how far it is to the outline."""
-    rays = np.empty((_RAYS, 3))
-    for i in range(_RAYS):
-        dx, dy = np.cos(2 * np.pi * i / _RAYS), np.sin(2 * np.pi * i / _RAYS)
-        rays[i, 0], rays[i, 1] = dx, dy
-        rays[i, 2] = 1 / np.sqrt(reach_squared(ellipse, ellipse[0] + dx, ellipse[1] + dy))
+    rays = np.empty((RAYS, 3))
+    for i in range(RAYS):
+        rays[i, 0], rays[i, 1], rays[i, 2] = ray_of(ellipse, i)
     return rays
 
 
@@ -66,10 +63,10 @@ def _scores(
         u, v = line[i, 0], line[i, 1]
         if not 0 <= u < right.shape[1]:
             continue
-        for ray in range(0, _RAYS, 2):
+        for ray in range(0, RAYS, 2):
             if ray == 8 and scores[i] < 0.04:
                 break  # most of the line is nothing like the marker
-            dx, dy, reach = rays[ray * 5 % _RAYS]
+            dx, dy, reach = rays[ray * 5 % RAYS]
             inner = reach * (0.8 if ray % 4 else 0.4)
             ours = _nearest(left, x + inner * dx, y + inner * dy)
             theirs = _nearest(right, u + inner * dx, v + inner * dy)
@@ -77,7 +74,7 @@ def _scores(
             outer = 1.15 * reach + 1
             beyond = _nearest(right, u + outer * dx, v + outer * dy)
             edge = min(1.0, np.sqrt(squared_gap(theirs, beyond, 0.0) / power) / _CONTRAST)
-            scores[i] += alike * (0.5 + 0.5 * edge) / (_RAYS / 2)
+            scores[i] += alike * (0.5 + 0.5 * edge) / (RAYS / 2)
     return scores
 
 
@@ -136,8 +133,8 @@ def _edges(
 
     The given reaches may be wrong by the share `doubt`.
     """
-    edges = np.empty((_RAYS, 2))
-    for i in range(_RAYS):
+    edges = np.empty((RAYS, 2))
+    for i in range(RAYS):
         dx, dy, reach = rays[i]
         half = min(_EDGE + abs(blur[0] * dx + blur[1] * dy) / 4, abs(reach) + 0.5)
         reach += _steepest(
@@ -161,14 +158,14 @@ def _shift(rays: Array, ours: Array, theirs: Array) -> tuple[float, float, float
     sx = sy = leftward = rightward = 0.0
     for spread in (32.0, 12.0, 4.0, 2.0, 1.0, 1.0):
         xx = xy = yy = xr = yr = leftward = rightward = 0.0
-        for i in range(_RAYS):
+        for i in range(RAYS):
             dx, dy = rays[i, 0], rays[i, 1]
             rest = theirs[i, 0] - ours[i, 0] - sx * dx - sy * dy
             variance = ours[i, 1] + theirs[i, 1] + 0.01
             weight = 1 / variance / (1 + (rest / (spread * _AGREEMENT)) ** 2) ** 2
             xx, xy, yy = xx + weight * dx * dx, xy + weight * dx * dy, yy + weight * dy * dy
             xr, yr = xr + weight * dx * rest, yr + weight * dy * rest
-            agreeing = dx * dx * (abs(rest) < 1.5 and variance < 4) / (_RAYS / 4)
+            agreeing = dx * dx * (abs(rest) < 1.5 and variance < 4) / (RAYS / 4)
             leftward, rightward = leftward + agreeing * (dx < 0), rightward + agreeing * (dx > 0)
         determinant = xx * yy - xy * xy + 1e-6
         sx, sy = sx + (yy * xr - xy * yr) / determinant, sy + (xx * yr - xy * xr) / determinant

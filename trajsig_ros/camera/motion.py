@@ -12,18 +12,18 @@ from trajsig_ros.trajectory.arrays import Array, kernel
 
 # All chosen by trial on rendered pans over real backgrounds, and on videos from fixed cameras.
 _SMALL_WIDTH = 480  # images are halved until they are no wider
-_TILES = (6, 8)  # one keypoint a tile, so that a patterned shirt cannot outvote a plain room
+_TILES = (6, 8)  # one keypoint a tile, so that a patterned shirt does not outweigh a plain room
 _SCATTERED = [divmod(i * 29 % 48, 8) for i in range(48)]  # any few tiles in a row lie far apart
 _CORNER = 5e-4  # cornerMinEigenVal of a faint corner; sensor noise stays below
-_FEWEST = 5  # keypoints
+_FEWEST = 5  # keypoints from which a motion is estimated
 _PARALLAX = 0.4  # the share of their median step by which keypoints may stray from a rigid motion
 _SPAN = 0.65  # image widths; a person at 0.8 m fills less of a view of 70 degrees
 _STAYING = 0.35  # the share of keypoints in place that shows a still camera
 _CONVINCED = 4.0  # keypoints beyond that share, after which the rest need no look
-_UNRELATED = 0.5  # correlation
+_UNRELATED = 0.5  # the correlation up to which two patches show different things
 _PATCH = 6  # samples a side
 _MARGIN = _PATCH  # samples that keypoints keep from the image's edge and from markers
-_MOVED = 0.25  # pixels of the small image
+_MOVED = 0.25  # pixels of the small image from which a keypoint has moved
 _RENEWAL = 5.0  # seconds after which a still camera looks for new keypoints
 _RETRY = 1.0  # the same, when it found too few
 
@@ -133,13 +133,11 @@ class CameraMotionDetector:
 
     def flow_to(self, pixels: Array) -> Flow | None:
         """The flow up to this frame, or None if the camera is still or the view is featureless."""
-        keypoints, self._shrunk = self._keypoints, {}
-        if keypoints is None or _in_place(
-            pixels, keypoints.places, keypoints.scale, keypoints.patches
-        ):
+        known, self._shrunk = self._keypoints, {}
+        if known is None or _in_place(pixels, known.places, known.scale, known.patches):
             return None
-        small = self._shrunk[keypoints.scale] = _shrunk(pixels, keypoints.scale)
-        return self._optical_flow(keypoints, small)
+        small = self._shrunk[known.scale] = _shrunk(pixels, known.scale)
+        return self._optical_flow(known, small)
 
     def remember(self, pixels: Array, time: float, markers: Sequence[Region]) -> None:
         """Choose new keypoints, away from the markers, if the old ones have moved or aged."""

@@ -6,8 +6,25 @@ from trajsig_ros.camera.calibration import Calibration, Camera
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array
 
+# Both are set by judgement.
 _BASELINES = (0.005, 3.0)  # metres; outside these, P[3] is surely in another unit
+_SWAPPED = 5  # frames in a row with a negative disparity; one or two may be a false match
 _OVERRIDE = "or give the distance between the cameras in metres as `baseline`"
+
+
+class SwapCheck:
+    """Notices that the two cameras are exchanged, from matches that lie behind them."""
+
+    def __init__(self, subject: str) -> None:
+        self._subject, self._in_a_row = subject, 0
+
+    def update(self, behind: bool) -> None:
+        self._in_a_row = self._in_a_row + 1 if behind else 0
+        if self._in_a_row >= _SWAPPED:
+            raise InputError(
+                f"the {self._subject} appears no further right in the left image than in the right "
+                "one, so the cameras seem swapped: exchange the topics"
+            )
 
 
 def triangulated(left_ray: Array, right_x: float, baseline: float) -> Array:

@@ -27,6 +27,13 @@ class Frame(NamedTuple):
     optics: Camera | StereoRig | None = None
     camera_shift: tuple[float, float] | None = None  # pixels, if the background has moved
 
+    @property
+    def why_unplaced(self) -> str:
+        """Why something that is seen may have no position. With one camera, all have."""
+        if isinstance(self.second, Picture):
+            return "seen by the left camera alone"
+        return "seen in colour, but without depth"
+
     def flat(self, x: float, y: float) -> Array:
         """A pixel as one camera's position: undistorted, and in image widths."""
         pixel = self.optics.undistorted(x, y) if isinstance(self.optics, Camera) else (x, y)

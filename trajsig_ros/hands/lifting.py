@@ -11,9 +11,8 @@ from trajsig_ros.camera.calibration import Calibration, Camera
 from trajsig_ros.camera.depth import surface_distance
 from trajsig_ros.camera.ellipse import disc
 from trajsig_ros.camera.images import DepthMap, Picture
-from trajsig_ros.camera.stereo import StereoRig
+from trajsig_ros.camera.stereo import StereoRig, SwapCheck
 from trajsig_ros.camera.tracker import Frame
-from trajsig_ros.errors import InputError
 from trajsig_ros.hands.skeleton import PARENTS, palm_centre
 from trajsig_ros.trajectory.arrays import Array
 
@@ -31,7 +30,6 @@ _DOUBT = 1.0  # seconds for which such a change is not believed
 _PALM_RADIUS, _FINGER_WIDTH = 0.035, 0.02  # metres
 _LEAST_CORRELATION = 0.7  # of the hand in the two views of a stereo pair
 _NEAR = 12  # pixels of disparity from the last match, within which the next is sought first
-_SWAPPED = 5  # frames in a row with a negative disparity; one or two may be a false match
 
 
 def pixels_a_metre(joints: Array) -> float:
@@ -48,12 +46,11 @@ class HandLifter:
     """
 
     def __init__(self) -> None:
-        self.failure = ""  # why the latest position was None
         self._time = -math.inf
         self._smoothed = self._held = 0.0  # logarithms of the distance from size
         self._ratio, self._measured_at = 1.0, -math.inf
         self._match: int | None = None
-        self._behind = 0
+        self._swap = SwapCheck("hand")
 
     def position(self, frame: Frame, joints: Array) -> Array | None:
         """(21, 3) metres, or None if a camera that measures distance has none for this hand."""
@@ -63,11 +60,9 @@ class HandLifter:
         by_size = camera.focal / scale
         distance: float | None
         if isinstance(optics, StereoRig) and isinstance(second, Picture):
-            self.failure = "seen by the left camera alone"
             distance = self._by_stereo((frame.picture, second), optics, joints, by_size)
             distance = self._checked(distance, by_size, frame.time)
         elif isinstance(second, DepthMap):
-            self.failure = "seen in colour, but without depth"
             outline = disc(palm[0], palm[1], max(_PALM_RADIUS * scale, 2.0))
             distance = surface_distance(second, outline, camera.focal)
             distance = self._checked(distance, by_size, frame.time)
@@ -109,15 +104,11 @@ class HandLifter:
         for part in [*near, np.s_[0:]]:
             for index, position in _matches(*pictures, rig, joints, part):
                 if position is not None and _is_plausible(position[2] / by_size):
-                    self._match, self._behind = index, 0
+                    self._match = index
+                    self._swap.update(behind=False)
                     return float(position[2])
                 behind |= position is None
-        self._behind = self._behind + 1 if behind else 0
-        if self._behind >= _SWAPPED:
-            raise InputError(
-                "the hand appears no further right in the left image than in the right one, so "
-                "the cameras seem swapped: exchange the topics"
-            )
+        self._swap.update(behind)
         return None
 
 
@@ -135,7 +126,7 @@ def _matches(
     palm = palm_centre(joints)[:2]
     x, y = palm.tolist()
     offsets, line = _samples_of(joints) - palm, rig.epipolar_line(x, y, part)
-    scores = _looks(right, line, offsets) @ _looks(left, palm[None], offsets)[0]
+    scores = _patches(right, line, offsets) @ _patches(left, palm[None], offsets)[0]
     inner = scores[1:-1]
     peaks = 1 + np.flatnonzero((inner > scores[:-2]) & (inner >= scores[2:]))
     for index in sorted(peaks[scores[peaks] >= _LEAST_CORRELATION], key=lambda i: -scores[i]):
@@ -160,7 +151,7 @@ def _samples_of(joints: Array) -> Array:
     return np.asarray(along.reshape(-1, 1, 2) + across).reshape(-1, 2)
 
 
-def _looks(picture: Picture, places: Array, offsets: Array) -> Array:
+def _patches(picture: Picture, places: Array, offsets: Array) -> Array:
     """For each place, the grey levels at the offsets from it, with mean 0 and length 1."""
     where = places.astype(np.float32)[:, None] + offsets.astype(np.float32)
     colours = cv2.remap(picture.pixels, where, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)

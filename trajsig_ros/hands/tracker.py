@@ -61,10 +61,9 @@ class HandTracker:
         HandLifter().position(frames[0], np.linspace((30, 40, 0), (46, 56, 0), 21))
 
     def _detection(self, frame: Frame, hand: Hand) -> Detection:
-        lifter = self._lifters[hand.track]
-        position = lifter.position(frame, hand.joints)
+        position = self._lifters[hand.track].position(frame, hand.joints)
         if position is None:
-            self._failure = lifter.failure
+            self._failure = frame.why_unplaced
         low, high = hand.joints.min(axis=0)[:2], hand.joints.max(axis=0)[:2]
         x, y = (low + high) / 2
         outline = disc(x, y, max(math.dist(low, high) / 2, 1.0))

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from trajsig_ros.camera.ellipse import Ellipse, axes_of, reach_squared
+from trajsig_ros.camera.ellipse import RAYS, Ellipse, axes_of, ray_of, reach_squared
 from trajsig_ros.camera.triples import HUE_WEIGHT, Triple, colour_at, likeness, ramp
 from trajsig_ros.marker.pixels import looked_up
 from trajsig_ros.trajectory.arrays import Array, kernel
@@ -12,7 +12,6 @@ from trajsig_ros.trajectory.arrays import Array, kernel
 _SURROUNDINGS = 1.6  # sizes of the ellipse, out to which the colour counts against the fit
 _RING = 1.45  # sizes of the ellipse, at which an isolated blob has other colours round it
 _GAP_COST = 0.4  # what a filled gap takes from the fit, against a missing pixel
-_RAYS = 32
 _ON_CURVE = 0.065  # the share of its radius by which a ball's outline strays from a circle
 _CLIPPED = 0.65  # what a ray that leaves the image counts, against one that misses the circle
 _THIN = 4.0  # samples of radius, below which opening would erase the blob itself
@@ -50,18 +49,11 @@ def measured(
 
 
 @kernel
-def _ray(ellipse: Ellipse, number: int) -> tuple[float, float, float]:
-    """Its direction, and the distance along it to the ellipse."""
-    dx, dy = np.cos(2 * np.pi * number / _RAYS), np.sin(2 * np.pi * number / _RAYS)
-    return dx, dy, 1 / np.sqrt(reach_squared(ellipse, ellipse[0] + dx, ellipse[1] + dy))
-
-
-@kernel
 def surrounded(pixels: Array, table: Array, outline: Ellipse, colour: Triple) -> float:
     """The share of a ring round the outline, in pixels, that has the table's or a like colour."""
     alike = counted = 0.0
-    for number in range(_RAYS):
-        dx, dy, reach = _ray(outline, number)
+    for number in range(RAYS):
+        dx, dy, reach = ray_of(outline, number)
         x, y = round(outline[0] + _RING * reach * dx), round(outline[1] + _RING * reach * dy)
         if 0 <= x < pixels.shape[1] and 0 <= y < pixels.shape[0]:
             like = likeness(colour_at(pixels, y, x), colour, 0.7, HUE_WEIGHT)
@@ -76,9 +68,9 @@ def _outline(weights: Array, ellipse: Ellipse) -> Array:
     Each ray ends where the sum of its weights over a half is greatest, so that neither a highlight
     inside nor a speck outside misleads it.
     """
-    points = np.zeros((_RAYS, 2))
-    for ray in range(_RAYS):
-        dx, dy, radius = _ray(ellipse, ray)
+    points = np.zeros((RAYS, 2))
+    for ray in range(RAYS):
+        dx, dy, radius = ray_of(ellipse, ray)
         total = best = inner = 0.0
         end = 0.1
         for reach in range(1, int(_SURROUNDINGS * radius) + 2):
@@ -116,20 +108,20 @@ def arc_share(weights: Array, ellipse: Ellipse) -> float:
     """
     points = _outline(weights, ellipse)
     best = counted = 0.0
-    for i in range(_RAYS):
+    for i in range(RAYS):
         x, y = points[i, 0], points[i, 1]
         counted += 1.0 if x or y else _CLIPPED
         best += _support(np.sqrt(reach_squared(ellipse, ellipse[0] + x, ellipse[1] + y)))
     largest = 3 * np.sqrt(ellipse[2] + ellipse[4])
-    for first in range(0, _RAYS, 2):
+    for first in range(0, RAYS, 2):
         x, y = points[first, 0], points[first, 1]
-        second, third = (first + _RAYS // 5) % _RAYS, (first + 2 * (_RAYS // 5)) % _RAYS
+        second, third = (first + RAYS // 5) % RAYS, (first + 2 * (RAYS // 5)) % RAYS
         ax, ay = points[second, 0] - x, points[second, 1] - y
         bx, by = points[third, 0] - x, points[third, 1] - y
         a, b, cross = ax * ax + ay * ay, bx * bx + by * by, 2 * (ax * by - ay * bx) + 1e-9
         cx, cy = (by * a - ay * b) / cross, (ax * b - bx * a) / cross
         radius, score = np.sqrt(cx * cx + cy * cy), 0.0
-        for i in range(_RAYS if 1 < radius < largest else 0):
+        for i in range(RAYS if 1 < radius < largest else 0):
             dx, dy = points[i, 0] - x - cx, points[i, 1] - y - cy
             score += _support(np.sqrt(dx * dx + dy * dy) / radius)
         best = max(best, score)

@@ -87,9 +87,8 @@ class MarkerTrack:
         share = min(1.0, max(elapsed / _ADAPTATION, 1 / self.sightings))
         self.merit += share * (merit - self.merit)
         self.best_merit = max(self.best_merit, self.merit)
-        share *= (
-            merit / self.best_merit * (blob.fit * blob.roundness) ** 2
-        )  # hardly to blur, or to half a marker
+        # A blurred or half-hidden blob hardly changes the remembered size and colour.
+        share *= merit / self.best_merit * (blob.fit * blob.roundness) ** 2
         self.radius += share * (blob.short - self.radius)
         a, b, c = (
             old + share * (new - old) for old, new in zip(self.colour, blob.colour, strict=True)

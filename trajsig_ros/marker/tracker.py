@@ -79,17 +79,16 @@ class ColourTracker:
 
     def update(self, frame: Frame) -> list[Detection]:
         self._latest = frame
-        found, self._states = [], []
-        if self.awaited_box and not self._learn_if_due(self.awaited_box, frame):
+        waiting = self.awaited_box and not self._learn_if_due(self.awaited_box, frame)
+        if waiting and self._colours[0].text in NAMED:  # it is not the colour in the box
             self._states = ["waiting for the frame of marker_box"]
-            if self._colours[0].text in NAMED:  # it is not the colour in the box
-                return []
-            self._states = []
+            return []
+        found, self._states = [], []
         for index in range(len(self._colours)):
             tracks = self._tracks(index, frame)
             located = [self._located(track, frame, index) for track in tracks]
             placed = sum(one.position is not None for one in located)
-            lost = f"lost: {tracks[0].lifter.failure}" if tracks else "lost"
+            lost = f"lost: {frame.why_unplaced}" if tracks else "lost"
             self._states.append(
                 f"tracking {placed}" if placed > 1 else "tracking" if placed else lost
             )

@@ -9,25 +9,24 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CameraInfo
 from std_msgs.msg import String
 
 from trajsig_ros import msg
 from trajsig_ros.errors import InputError
-from trajsig_ros.nodes.support.messages import EVENT_DEPTH, STREAM_DEPTH, tracks_message
+from trajsig_ros.nodes.support.messages import EVENT_DEPTH, LATCHED, STREAM_DEPTH, tracks_message
 from trajsig_ros.nodes.support.running import run_node
 from trajsig_ros.nodes.support.stage import StageNode
 from trajsig_ros.nodes.support.subscriptions import type_named
 from trajsig_ros.settings.config import Config
-from trajsig_ros.settings.topics import NAMESPACE, REPLAY_NAMESPACE
+from trajsig_ros.settings.topics import NAMESPACE, is_replay
 from trajsig_ros.sources.observation import PointObservation
 from trajsig_ros.sources.points import SKELETON_TYPE, PointSource
 from trajsig_ros.sources.stamps import stamp_of
 from trajsig_ros.sources.topics import INFO_TYPE
 
 _ANY = QoSProfile(depth=30, reliability=ReliabilityPolicy.BEST_EFFORT)  # suits every publisher
-_LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _OPEN_FRAMES = 3  # that may wait for a body's skeleton
 _PATIENCE = 0.1  # seconds that a frame waits for them
 _LINGER = 2.0  # seconds for which an id that has left the list is still listened to
@@ -59,11 +58,11 @@ class HriBridgeNode(StageNode):
         self._bodies = _SubscriptionsById(
             self, f"{root}/bodies", "skeleton2d", skeleton, _ANY, self._on_body
         )
-        self._persons = _SubscriptionsById(self, f"{root}/persons", "body_id", String, _LATCHED)
+        self._persons = _SubscriptionsById(self, f"{root}/persons", "body_id", String, LATCHED)
         self._has_image_size, self._heard_at = False, time.monotonic()
 
         self._tracks = self.create_publisher(msg.Tracks, "tracks", STREAM_DEPTH)
-        replayed = f"{self.get_namespace()}/".startswith(f"{REPLAY_NAMESPACE}/")
+        replayed = is_replay(self.get_namespace())
         name = topics.intents_topic.lstrip("/") if replayed else topics.intents_topic
         self._intents = self.create_publisher(self._intent, name, EVENT_DEPTH)
         self.create_subscription(ids, f"{root}/bodies/tracked", self._on_bodies, _ANY)

@@ -18,7 +18,7 @@ from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.tracking import MONO, TrackingSettings
 from trajsig_ros.sources.observation import Observation, PointObservation
 from trajsig_ros.sources.selection import HAND_LANDMARKS, no_such_point, targets_among
-from trajsig_ros.sources.topics import Sensors
+from trajsig_ros.sources.topics import Sensors, rectified_by_name
 
 
 class Messages(Protocol):
@@ -52,7 +52,10 @@ def tracked_messages(
     source: Messages, sensors: Sensors, settings: Config, report: Report, viewer: Viewer | None
 ) -> Iterator[Observation]:
     frames = partial(_tracked, source, sensors)
-    return _observations(frames, sensors.settings(settings), settings.points.point, report, viewer)
+    tracking = replace(
+        rectified_by_name(settings.tracking, sensors.streams[0]), source=sensors.source
+    )
+    return _observations(frames, tracking, settings.points.point, report, viewer)
 
 
 def _observations(

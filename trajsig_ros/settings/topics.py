@@ -28,6 +28,10 @@ class HriSettings(Settings):
     intents_topic: str = setting("/intents", "Where those bodies' gestures go, as ROS4HRI intents.")
 
 
+def is_replay(namespace: str) -> bool:
+    return f"/{namespace.strip('/')}/".startswith(f"{REPLAY_NAMESPACE}/")
+
+
 def published_name(namespace: str, topic: str) -> str:
     """Where a recorded topic is played. ROS 1 allowed names that ROS 2 does not."""
     parts = [part for part in f"{namespace}/{topic}".split("/") if part]

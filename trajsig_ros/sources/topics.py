@@ -25,9 +25,8 @@ _ALIGNED = {"aligned", "registered", "to"}
 # Parts of a name that tell one stream of a device from another, rather than two devices apart.
 _STREAM = _COLOUR | {"depth", "stereo", "left", "right", "image", "raw", "rect", "preview"}
 _OUR_INPUTS = re.compile(r"(^|/)marker2?/(position|pose)$")
-_ONE_POINT = re.compile(
-    r"(Point|Pose|Covariance)Stamped$|Odometry$"
-)  # types with nothing to choose
+# The types that hold one point, and so leave nothing to choose.
+_ONE_POINT = re.compile(r"(Point|Pose|Covariance)Stamped$|Odometry$")
 
 
 @dataclass(frozen=True)
@@ -44,21 +43,15 @@ class Sensors:
     def topics(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((*self.streams, *self.extras, *filter(None, self.infos))))
 
-    def settings(self, values: Config) -> TrackingSettings:
-        """The tracking settings among `values`, with what they leave open taken from the topics."""
-        settings = values.tracking
-        rectified = settings.rectified
-        if rectified == "auto":
-            rectified = rectified_by_name(self.streams[0])
-        return replace(settings, source=self.source, rectified=rectified)
 
-
-def rectified_by_name(topic: str) -> str:
-    """The `rectified` setting that image_pipeline's naming implies: always, never or auto."""
+def rectified_by_name(settings: TrackingSettings, topic: str) -> TrackingSettings:
+    """The settings, with a `rectified` of auto settled by image_pipeline's naming where it can."""
     words = _words(topic)
+    if settings.rectified != "auto":
+        return settings
     if words & {"rect", "rectified", "undistorted"}:
-        return "always"
-    return "never" if "raw" in words else "auto"
+        return replace(settings, rectified="always")
+    return replace(settings, rectified="never") if "raw" in words else settings
 
 
 def find_sensors(
@@ -259,9 +252,7 @@ def _point_sensors(topics: Mapping[str, str], point: str) -> Sensors | None:
             not (point and point in name.split("/")),  # a mocap driver has a topic for each body
             bool(point and _ONE_POINT.search(kind)),
             not _is_tracked(name, kind),
-            POINT_TYPES.index(
-                kind.replace("/PoseStamped", "/PointStamped")
-            ),  # these two are equals
+            POINT_TYPES.index(kind.replace("/PoseStamped", "/PointStamped")),  # they rank alike
             "marker2" in name,
         )
 

@@ -6,19 +6,18 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from rclpy.duration import Duration
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.qos import QoSProfile
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.health import Health
-from trajsig_ros.nodes.support.messages import STREAM_DEPTH
+from trajsig_ros.nodes.support.messages import LATCHED, depth_for
 from trajsig_ros.nodes.support.running import Session
 from trajsig_ros.nodes.support.stage import DIAGNOSTICS_PERIOD
 from trajsig_ros.nodes.support.subscriptions import type_named
 from trajsig_ros.settings.topics import published_name
 from trajsig_ros.sources.points import CAMERA_MOTION_TYPE
-from trajsig_ros.sources.topics import IMAGE_TYPES, INFO_TYPE
+from trajsig_ros.sources.topics import INFO_TYPE
 
-_IMAGE_DEPTH = 30
 _CONNECTING = 5.0  # seconds; a subscriber with an incompatible quality of service never connects
 _CHECK_PERIOD = 0.1  # seconds between looks for a commander; no gesture is as short
 _LONGEST_WAIT = 3.0  # seconds; a longer silence in a recording is cut short
@@ -96,6 +95,5 @@ def _name_for(topic: str, kind: str, namespace: str) -> str:
 
 
 def _qos_for(kind: str) -> QoSProfile:
-    if kind == INFO_TYPE:  # a recording may hold only one
-        return QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-    return QoSProfile(depth=_IMAGE_DEPTH if kind in IMAGE_TYPES else STREAM_DEPTH)
+    """A recording may hold only one CameraInfo."""
+    return LATCHED if kind == INFO_TYPE else QoSProfile(depth=depth_for(kind))

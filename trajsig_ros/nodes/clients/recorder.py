@@ -18,18 +18,16 @@ from trajsig_ros.actions.interfaces import element_class, field_types
 from trajsig_ros.bags.recorded_run import SETTINGS_TOPIC, settings_text
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.clients.remote import DISCOVERY, Remote
-from trajsig_ros.nodes.support.messages import STREAM_DEPTH
+from trajsig_ros.nodes.support.messages import depth_for
 from trajsig_ros.nodes.support.parameters import value_from
 from trajsig_ros.nodes.support.running import Session
 from trajsig_ros.nodes.support.subscriptions import best_offer, type_name, type_named
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.fields import declared_in
 from trajsig_ros.settings.groups import LIVE, TRACKERS
-from trajsig_ros.sources.topics import IMAGE_TYPES
 
 _OUTPUTS = ("marker/camera_motion", "gesture", "gesture/rejected", "state", "activity")
 _NOT_INPUTS = ("/clock", "/parameter_events")
-_IMAGE_DEPTH = 30  # frames, about a second
 _RESCAN = 0.5  # seconds between looks for topics that have appeared
 # rosidl's names of the primitive types, where a .msg file has another.
 _MSG_NAMES = {"boolean": "bool", "octet": "byte", "float": "float32", "double": "float64"}
@@ -128,7 +126,7 @@ class Recorder(Remote):
             choices = [(topic, type_named(kind)) for kind in types.get(topic, ())]
             if topic not in self._recorded and (offer := best_offer(self, choices, latched=True)):
                 self._recorded.add(topic)
-                depth = _IMAGE_DEPTH if type_name(offer.type) in IMAGE_TYPES else STREAM_DEPTH
+                depth = depth_for(type_name(offer.type))
                 keep = functools.partial(self._keep, bag, topic, offer.type)
                 self.create_subscription(offer.type, topic, keep, offer.qos(depth), raw=True)
 

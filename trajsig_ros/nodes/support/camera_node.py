@@ -2,7 +2,6 @@
 
 import functools
 import time
-from dataclasses import replace
 
 from geometry_msgs.msg import PointStamped
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
@@ -13,6 +12,7 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.debug_image import DebugImage
 from trajsig_ros.nodes.support.messages import (
     STREAM_DEPTH,
+    camera_motion_message,
     header_from,
     point_from,
     tracks_message,
@@ -41,19 +41,13 @@ class CameraNode(StageNode):
         settings, self._topics = self.config.tracking, self.config.camera_topics
         if settings.source == POINTS:
             raise InputError(f"source points needs no {self.NAME}: start the other three nodes")
-        given = zip(
-            (self._topics.image_topic, self._topics.image2_topic),
-            settings.camera.topics,
-            strict=False,
-        )
+        given = self._topics.image_topic, self._topics.image2_topic
         options = [
             [self.resolve_topic_name(one.strip()) for one in (name or default).split(",")]
-            for name, default in given
+            for name, default in zip(given, settings.camera.topics, strict=False)
         ]
         names = [first for first, *_ in options]
-        if settings.rectified == "auto":
-            settings = replace(settings, rectified=rectified_by_name(names[0]))
-        self.sensor = sensor_for(settings, bridge_decoder())
+        self.sensor = sensor_for(rectified_by_name(settings, names[0]), bridge_decoder())
         self.sensor.prepare()
         self._watch = PairingWatch((names[0], names[-1]))
         self._pairer = pairer_for(self._watch) if len(names) > 1 else None
@@ -120,19 +114,12 @@ class CameraNode(StageNode):
     def _publish(self, observations: list[Observation]) -> None:
         for one in observations:
             if isinstance(one, CameraMotion):
-                motion = msg.CameraMotion(
-                    header=header_from(one.stamp, one.frame),
-                    duration=float(one.duration),
-                    track_id=one.track,
-                    background_shift=float(one.background_shift),
-                    marker_shift=float(one.marker_shift),
-                )
-                self._motion.publish(motion)
+                self._motion.publish(camera_motion_message(one))
         if points := [one for one in observations if isinstance(one, PointObservation)]:
             self._tracks.publish(tracks_message(points))
         for one in self.sensor.primary:
             assert one.position is not None
-            point = point_from(hand_point(one.position) if one.position.ndim > 1 else one.position)
+            point = point_from(hand_point(one.position) if one.is_hand else one.position)
             header = header_from(one.stamp, one.frame)
             self._positions[one.marker].publish(PointStamped(header=header, point=point))
             self.tally["positions"] += 1

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import NODES, REQUIRED_NODES, TRACKERS
-from trajsig_ros.settings.topics import REPLAY_NAMESPACE
+from trajsig_ros.settings.topics import is_replay
 from trajsig_ros.settings.tracking import MONO
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def checked_actions(config: Config, namespace: str) -> dict[str, "Action"]:
     from trajsig_ros.actions.file import read_actions
     from trajsig_ros.datasets.libraries import open_library
 
-    if f"/{namespace.strip('/')}/".startswith(f"{REPLAY_NAMESPACE}/"):
+    if is_replay(namespace):
         raise InputError(NEVER_IN_REPLAY)
     if config.video.plays_file and not config.video.act_on_video:
         raise InputError(

@@ -18,7 +18,7 @@ _OUTCOMES = {
 
 
 class Goal:
-    """`on_end` is called once, with the outcome in words, and `on_note` for news before that."""
+    """`on_end` is called once, with the outcome in words, and `on_note` with any before it."""
 
     def __init__(
         self,

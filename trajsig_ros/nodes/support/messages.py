@@ -16,18 +16,26 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.events import CutStroke, Described, Gesture, Kind, Sample
 from trajsig_ros.reasons import Reason, Refusal, code_of
 from trajsig_ros.settings.config import Config
-from trajsig_ros.sources.observation import PointObservation
+from trajsig_ros.sources.observation import CameraMotion, PointObservation
 from trajsig_ros.sources.stamps import SECOND, stamp_of
+from trajsig_ros.sources.topics import IMAGE_TYPES
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.cleaning import cleaned
 from trajsig_ros.trajectory.orientation import unmirrored, view_of
 from trajsig_ros.trajectory.stroke import MAX_VALUE, Stroke, stroke_from
 
+# The depths of the queues are set by judgement.
 STREAM_DEPTH = 2000  # samples that may wait on a topic
+_IMAGE_DEPTH = 30  # images likewise, which is about a second
 EVENT_DEPTH = 50  # strokes or gestures that may wait
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _LAST_SECOND = 2**31 - 1  # that a Time message can hold
+
+
+def depth_for(type_name: str) -> int:
+    """Of the queue for a sensor's messages that are recorded or played."""
+    return _IMAGE_DEPTH if type_name in IMAGE_TYPES else STREAM_DEPTH
 
 
 def time_message(stamp: int) -> Time:
@@ -208,3 +216,13 @@ def tracks_message(observations: Sequence[PointObservation]) -> msg.Tracks:
     first = observations[0]
     header = header_from(first.stamp, first.frame)
     return msg.Tracks(header=header, optical=first.optical, tracks=tracks)
+
+
+def camera_motion_message(motion: CameraMotion) -> msg.CameraMotion:
+    return msg.CameraMotion(
+        header=header_from(motion.stamp, motion.frame),
+        duration=float(motion.duration),
+        track_id=motion.track,
+        background_shift=float(motion.background_shift),
+        marker_shift=float(motion.marker_shift),
+    )

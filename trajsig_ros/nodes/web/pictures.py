@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from trajsig_ros.evaluation.report.drawing import flattened
-from trajsig_ros.recognition.hand.joints import BONES, JOINT_NAMES, hand_point
+from trajsig_ros.recognition.hand.joints import BONES, hand_point
 from trajsig_ros.recognition.library import Library
+from trajsig_ros.sources.selection import HAND_LANDMARKS
 
 MOST_PICTURES = 200
 _FRAMES = 60  # of a figure, evenly spaced in time; enough for a smooth 8 or a wave
@@ -20,10 +21,8 @@ def gesture_pictures(library: Library) -> list[dict[str, Any]]:
     groups = [(label, group) for label, group in library.by_label().items() if label is not None]
     pictures = []
     for label, (example, *_) in groups[:MOST_PICTURES]:
-        points, times = (
-            flattened([example.stroke], library.axes == "optical")[0],
-            example.stroke.times,
-        )
+        points = flattened([example.stroke], library.axes == "optical")[0]
+        times = example.stroke.times
         moments = np.arange(len(points)) / 30 if times is None else times
         wanted = np.linspace(moments[0], moments[-1], _FRAMES)
         columns = [
@@ -32,7 +31,7 @@ def gesture_pictures(library: Library) -> list[dict[str, Any]]:
         frames = np.column_stack(columns).reshape(_FRAMES, -1, 2) * (1, -1)
         low, high = frames.min(axis=(0, 1)), frames.max(axis=(0, 1))
         frames = (2 * frames - low - high) / ((high - low).max() or 1.0)
-        is_hand = frames.shape[1] == len(JOINT_NAMES)
+        is_hand = frames.shape[1] == len(HAND_LANDMARKS)
         paths = hand_point(frames)[None] if is_hand else frames.swapaxes(0, 1)
         pictures.append(
             {
