@@ -6,11 +6,11 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trajsig_ros.cli.options import add_settings, chosen_settings, tell
-from trajsig_ros.cli.ros import require_ros
+from trajsig_ros.cli.options import add_settings, as_options, chosen_settings, tell
+from trajsig_ros.cli.ros import add_namespace, require_ros
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.buffer import AxesSettings, ChannelSettings
-from trajsig_ros.settings.topics import NAMESPACE, PointSettings
+from trajsig_ros.settings.topics import PointSettings
 from trajsig_ros.settings.tracking import TrackingSettings
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="RECORDING",
         help="a bag or video of the moves, with a rest after each; default: the running nodes",
     )
-    parser.add_argument("--namespace", default=NAMESPACE, help=f"of the nodes; default {NAMESPACE}")
+    add_namespace(parser)
     weights = ["orientation_weight", "force_weight", "torque_weight"]
     add_settings(parser, TrackingSettings, PointSettings, ChannelSettings, without=weights)
 
@@ -42,9 +42,10 @@ def run(args: argparse.Namespace) -> int:
     strokes.close()
     chords = [one.raw.points[-1, 0] - one.raw.points[0, 0] for one in moves]
     found = axes_settings(chords, moves[0].view)
-    chosen = {n: value for n, value in found.items() if value != AxesSettings.declared()[n].default}
-    words = (f"--{name.replace('_', '-')} {str(value).lower()}" for name, value in chosen.items())
-    print(f"Use {' '.join(words)}" if chosen else "The axes need no setting.")
+    words = as_options(
+        {n: value for n, value in found.items() if value != getattr(AxesSettings, n)}
+    )
+    print(f"Use {' '.join(words)}" if words else "The axes need no setting.")
     return 0
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trajsig_ros.cli import files
-from trajsig_ros.cli.options import chosen_settings
+from trajsig_ros.cli.options import add_library, chosen_settings
 from trajsig_ros.errors import InputError, printable
 from trajsig_ros.reasons import Reason
 from trajsig_ros.settings.config import Config
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s FILE... [options]"
     parser.add_argument("files", nargs="+", metavar="FILE", help=files.FILES_HELP)
-    files.add_library(parser)
+    add_library(parser)
     parser.add_argument("--json", action="store_true", help="print one object a stroke")
     files.add_reading(parser, *DECISION, without=["max_age"])
 

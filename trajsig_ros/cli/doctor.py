@@ -2,11 +2,17 @@
 
 import argparse
 import shlex
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trajsig_ros.cli.options import add_settings, chosen_settings, tell
+from trajsig_ros.cli.options import (
+    add_library,
+    add_settings,
+    add_topic,
+    as_options,
+    chosen_settings,
+    tell,
+)
 from trajsig_ros.cli.ros import positive, require_ros
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.buffer import AxesSettings, ChannelSettings
@@ -27,8 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="RECORDING",
         help="a bag, a video or a table; default: the live graph",
     )
-    parser.add_argument("--library", help="a file, starter, digits or signs; default: your own")
-    parser.add_argument("--topic", action="append", default=[], help="a sensor topic to check")
+    add_library(parser)
+    add_topic(parser)
     parser.add_argument("--seconds", type=positive, default=3.0, help="to listen for; default 3")
     add_settings(parser, TrackingSettings, PointSettings, ChannelSettings, AxesSettings)
 
@@ -47,14 +53,9 @@ def run(args: argparse.Namespace) -> int:
     for heading, lines in (("Found", checkup.found), ("Wrong", checkup.wrong or ["nothing"])):
         print(f"{heading}:", *lines, sep="\n  ")
     if command:
-        words = [*command, *_options({"library": library})]
+        words = [*command, *as_options({"library": library})]
         print("Run:", shlex.join(["trajsig", *words]), sep="\n  ")
     return int(bool(checkup.wrong))
-
-
-def _options(values: Mapping[str, object]) -> list[str]:
-    pairs = ((f"--{name.replace('_', '-')}", str(value)) for name, value in values.items() if value)
-    return [word for pair in pairs for word in pair]
 
 
 def _of_recording(args: argparse.Namespace, settings: Config) -> tuple["Checkup", list[str]]:
@@ -63,7 +64,7 @@ def _of_recording(args: argparse.Namespace, settings: Config) -> tuple["Checkup"
     from trajsig_ros.cli.checkup import check_file, check_topics
     from trajsig_ros.datasets.observations import is_table, sensors_in
 
-    path, options = args.recording, _options(settings.chosen())
+    path, options = args.recording, as_options(settings.chosen())
     if is_video(path) or is_table(path):
         return check_file(path, settings, is_video(path)), ["replay", str(path), *options]
     damage: list[str] = []
@@ -72,12 +73,8 @@ def _of_recording(args: argparse.Namespace, settings: Config) -> tuple["Checkup"
         checkup = check_topics(bag, sensors, settings)
     checkup.wrong += dict.fromkeys(damage)
     names = args.topic or (() if sensors.extras else sensors.streams)
-    return checkup, [
-        "replay",
-        str(path),
-        *(w for name in names for w in ("--topic", name)),
-        *options,
-    ]
+    topics = [word for name in names for word in ("--topic", name)]
+    return checkup, ["replay", str(path), *topics, *options]
 
 
 def _of_graph(args: argparse.Namespace, settings: Config) -> tuple["Checkup", list[str]]:
@@ -104,7 +101,7 @@ def _of_graph(args: argparse.Namespace, settings: Config) -> tuple["Checkup", li
             values = topic_settings(sensors.source, sensors.streams, sensors.infos)
             if topics[sensors.streams[0]] == SKELETON_TYPE:
                 values = {"config": "ros4hri", "info_topic": values.get("info_topic", "")}
-            command = ["run", *_options(settings.chosen() | values)]
+            command = ["run", *as_options(settings.chosen() | values)]
         _add_nodes(survey.states(), checkup)
     return checkup, command
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trajsig_ros.cli.options import add_settings, tell
+from trajsig_ros.cli.options import add_settings, add_topic, tell
 from trajsig_ros.errors import printable
 from trajsig_ros.settings.buffer import TransformSettings
 from trajsig_ros.settings.config import Config
@@ -26,12 +26,6 @@ READING: Groups = (ReadingSettings, *RECOGNIZER, TrackingSettings, *BUFFER, Tran
 _MOST_TOLD = 20  # warnings of one kind
 
 
-def add_library(parser: argparse.ArgumentParser, purpose: str = "default: your own") -> None:
-    parser.add_argument(
-        "--library", metavar="PATH", help=f"a file, starter, digits or signs; {purpose}"
-    )
-
-
 def add_reading(
     parser: argparse.ArgumentParser, *more: type[Settings], without: Sequence[str] = ()
 ) -> None:
@@ -40,9 +34,7 @@ def add_reading(
         choices=("optical", "z-up", "y-up", "source"),
         help="the files' axes: a camera's (y down), with z or y up, or never to be turned",
     )
-    parser.add_argument(
-        "--topic", action="append", default=[], help="a topic to read from bags; may be repeated"
-    )
+    add_topic(parser)
     add_settings(parser, *more, *READING, without=without)
 
 

@@ -9,7 +9,7 @@ from statistics import median
 from typing import TYPE_CHECKING
 
 from trajsig_ros.cli import files
-from trajsig_ros.cli.options import add_settings, chosen_settings
+from trajsig_ros.cli.options import add_library, add_settings, chosen_settings
 from trajsig_ros.errors import InputError, printable
 from trajsig_ros.settings.groups import RECOGNIZER
 
@@ -20,7 +20,7 @@ _Run = Callable[[argparse.Namespace], int | None]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    files.add_library(parser)
+    add_library(parser)
     parser.set_defaults(action=_list, json=False)
     actions = parser.add_subparsers(metavar="ACTION", help="default: list")
 
@@ -98,10 +98,8 @@ def _check(args: argparse.Namespace) -> None:
 
     library = _opened(args)
     faults = faults_in(library, chosen_settings(args))
-    examples, remarks = (
-        files.counted(len(library.examples), "example"),
-        files.counted(len(faults), "remark"),
-    )
+    examples = files.counted(len(library.examples), "example")
+    remarks = files.counted(len(faults), "remark")
     print(*map(printable, faults), f"The file is sound: {examples}, {remarks}.", sep="\n")
 
 

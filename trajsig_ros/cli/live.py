@@ -5,9 +5,8 @@ import sys
 from typing import Any
 
 from trajsig_ros.cli.options import tell
-from trajsig_ros.cli.ros import positive, require_ros
+from trajsig_ros.cli.ros import add_namespace, positive, require_ros
 from trajsig_ros.errors import InputError
-from trajsig_ros.settings.topics import NAMESPACE
 
 
 def add_live_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +15,7 @@ def add_live_arguments(parser: argparse.ArgumentParser) -> None:
     live.add_argument(
         "--ready", type=positive, default=3.0, help="seconds to get to the start; default 3"
     )
-    live.add_argument("--namespace", default=NAMESPACE, help=f"of the nodes; default {NAMESPACE}")
+    add_namespace(live)
 
 
 def teach_live(args: argparse.Namespace) -> int:

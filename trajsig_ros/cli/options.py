@@ -6,7 +6,7 @@ import itertools
 import re
 import sys
 import textwrap
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from trajsig_ros.settings.config import Config
@@ -124,9 +124,38 @@ def add_settings(
         section = parser.add_argument_group(re.sub(r"\B(?=[A-Z])", " ", group.__name__).lower())
         for name, setting in group.declared().items():
             if name not in (*without, *names):
-                section.add_argument(f"--{name.replace('_', '-')}", **_option_for(setting))
+                section.add_argument(_option_name(name), **_option_for(setting))
                 names.append(name)
     parser.set_defaults(declared_settings=names)
+
+
+def add_library(parser: argparse.ArgumentParser, purpose: str = "default: your own") -> None:
+    parser.add_argument(
+        "--library", metavar="PATH", help=f"a file, starter, digits or signs; {purpose}"
+    )
+
+
+def add_topic(parser: argparse.ArgumentParser) -> None:
+    text = "a sensor topic, where several would do; may be repeated"
+    parser.add_argument("--topic", action="append", default=[], help=text)
+
+
+def as_options(values: Mapping[str, object]) -> list[str]:
+    """The words that give these values to a command. None and empty text are left out."""
+    words = []
+    for name, value in values.items():
+        if isinstance(value, list | tuple):
+            value = ",".join(value)
+        if value not in (None, ""):
+            words += [
+                _option_name(name),
+                str(value).lower() if isinstance(value, bool) else str(value),
+            ]
+    return words
+
+
+def _option_name(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def _option_for(setting: Setting) -> dict[str, Any]:

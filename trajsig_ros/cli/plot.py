@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trajsig_ros.cli import files
-from trajsig_ros.cli.options import chosen_settings
+from trajsig_ros.cli.options import add_library, chosen_settings
 from trajsig_ros.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--out", "--output", type=Path, help="a .png, .svg or .pdf; default: the file's name"
     )
-    files.add_library(parser, "default: your own, if you have one")
+    add_library(parser, "default: your own, if you have one")
     files.add_reading(parser)
 
 

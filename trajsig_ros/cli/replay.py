@@ -7,7 +7,15 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from trajsig_ros.cli.options import add_settings, chosen_settings, given_settings, tell
+from trajsig_ros.cli.options import (
+    add_library,
+    add_settings,
+    add_topic,
+    as_options,
+    chosen_settings,
+    given_settings,
+    tell,
+)
 from trajsig_ros.cli.ros import add_ros_arguments, positive, require_ros, ros_arguments
 from trajsig_ros.errors import printable
 from trajsig_ros.settings.buffer import TransformSettings
@@ -18,12 +26,10 @@ from trajsig_ros.settings.topics import REPLAY_NAMESPACE, topic_settings
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bag", type=Path, metavar="BAG", help="a bag, a video or a track's table")
-    parser.add_argument("--library", help="a file, starter, digits or signs; default: your own")
+    add_library(parser)
     parser.add_argument("--json", action="store_true", help="print one object a line")
     parser.add_argument("--rejected", action="store_true", help="print refused strokes too")
-    parser.add_argument(
-        "--topic", action="append", default=[], help="a sensor topic, where several would do"
-    )
+    add_topic(parser)
     play = parser.add_argument_group("publishing instead")
     play.add_argument("--publish", action="store_true", help="play the sensor topics over ROS")
     play.add_argument(
@@ -96,11 +102,8 @@ def _publish(args: argparse.Namespace, settings: Config) -> None:
         sensors = sensors_in(bag, settings, args.topic)
         player = Player(session, {t: bag.topics[t] for t in sensors.topics}, args.namespace)
         values = topic_settings(sensors.source, sensors.streams, sensors.infos, args.namespace)
-        recorded = recorded_settings(args.bag).items()
-        values |= {n: ",".join(v) if isinstance(v, list) else str(v) for n, v in recorded}
-        values.pop("max_age", None)
-        options = " ".join(f"--{n.replace('_', '-')} {shlex.quote(v)}" for n, v in values.items())
-        tell(f"to recognise it: trajsig run --namespace {args.namespace} --max-age 0 {options}")
+        given = {"namespace": args.namespace, **values, **recorded_settings(args.bag), "max_age": 0}
+        tell(f"to recognise it: trajsig run {shlex.join(as_options(given))}")
         heard = player.wait_for_listeners(sensors.streams, args.wait)
         if not (player.wait_for_nodes(args.wait_for, args.wait) and heard):
             tell("nobody subscribes yet; playing all the same")

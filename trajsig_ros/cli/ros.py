@@ -24,7 +24,7 @@ def require_ros() -> None:
         ) from error
 
 
-def add_namespace(parser: argparse.ArgumentParser) -> None:
+def add_namespace(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--namespace", default=NAMESPACE, help=f"of the nodes; default {NAMESPACE}")
 
 

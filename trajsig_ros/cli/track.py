@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trajsig_ros.cli.options import add_settings, chosen_settings, tell
+from trajsig_ros.cli.options import add_settings, add_topic, chosen_settings, tell
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import BUFFER
@@ -35,9 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="OUT.mp4",
         help="also write a video that shows what was tracked in each frame",
     )
-    parser.add_argument(
-        "--topic", action="append", default=[], help="a sensor topic, where several would do"
-    )
+    add_topic(parser)
     parser.add_argument(
         "--jobs", type=int, default=os.cpu_count() or 1, help="bags at a time; default one a core"
     )

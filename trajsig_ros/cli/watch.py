@@ -5,6 +5,7 @@ import contextlib
 import time
 
 from trajsig_ros.cli.ros import add_namespace, require_ros
+from trajsig_ros.errors import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     require_ros()
-    from trajsig_ros.errors import printable
     from trajsig_ros.nodes.clients.watcher import Watcher
     from trajsig_ros.nodes.support.running import ros_session
 
