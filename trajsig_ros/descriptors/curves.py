@@ -13,7 +13,7 @@ ROUNDING = 1e-9  # a length or an angle this small beside its peers is rounding,
 TEMPLATE_FRAMES = 100  # Wu & Li, section 5.4
 _LEAST_MOTION = 1e-40  # in any unit: the powers of smaller lengths would underflow
 # Chosen by trial:
-_SLACK = 0.015  # of a stroke's reach from its start: a marker that trembles within it is pausing
+_DEAD_BAND = 0.015  # of a stroke's reach from its start; trembling within it is a pause
 _HALF_APART = 0.5  # path lengths between two markers at which `separations` is one half
 
 
@@ -65,7 +65,7 @@ def by_frame(channels: Array, count: int) -> Array:
 def travel(channels: Array) -> Array:
     """Arc length at each of (n, c) points, without the trembling of a pause.
 
-    It is the way gone by a weight that the marker drags on a short, slack string.
+    It is the arc length after a dead band: of a point that moves only to stay near the marker.
     """
     reach = 0.0
     for i in range(len(channels)):
@@ -73,17 +73,17 @@ def travel(channels: Array) -> Array:
         for c in range(channels.shape[1]):
             squared += (channels[i, c] - channels[0, c]) ** 2
         reach = max(reach, squared)
-    slack = _SLACK * np.sqrt(reach)
-    weight, gone = channels[0].copy(), np.zeros(len(channels))
+    band = _DEAD_BAND * np.sqrt(reach)
+    held, gone = channels[0].copy(), np.zeros(len(channels))
     for i in range(1, len(channels)):
         squared = 0.0
-        for c in range(len(weight)):
-            squared += (channels[i, c] - weight[c]) ** 2
-        pulled = max(np.sqrt(squared) - slack, 0.0)
-        gone[i] = gone[i - 1] + pulled
-        if pulled > 0:
-            for c in range(len(weight)):
-                weight[c] += (channels[i, c] - weight[c]) * pulled / (pulled + slack)
+        for c in range(len(held)):
+            squared += (channels[i, c] - held[c]) ** 2
+        excess = max(np.sqrt(squared) - band, 0.0)
+        gone[i] = gone[i - 1] + excess
+        if excess > 0:
+            for c in range(len(held)):
+                held[c] += (channels[i, c] - held[c]) * excess / (excess + band)
     return gone
 
 

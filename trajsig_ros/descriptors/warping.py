@@ -89,9 +89,8 @@ def _distances(query: Array, values: Array, bounds: Array, printed: bool, skip: 
     out = np.empty(len(bounds) - 1)
     for t in range(len(out)):
         template = values[bounds[t] : bounds[t + 1]].reshape(query.shape[1], -1)
-        out[t] = _accumulate(query, template, printed, skip, np.empty((2, template.shape[1] + 1)))[
-            0
-        ]
+        table = np.empty((2, template.shape[1] + 1))
+        out[t] = _accumulate(query, template, printed, skip, table)[0]
     return out
 
 

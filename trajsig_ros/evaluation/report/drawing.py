@@ -13,7 +13,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from trajsig_ros.errors import InputError, printable
-from trajsig_ros.recognition.hand.joints import BONES, JOINT_NAMES
+from trajsig_ros.recognition.hand.joints import BONES
+from trajsig_ros.sources.selection import HAND_LANDMARKS
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.resampling import by_arc_length
 from trajsig_ros.trajectory.stroke import Stroke
@@ -76,7 +77,7 @@ def stroke_sheet(rows: Sequence[Sequence[Cell]]) -> Figure:
             low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
             scale = _STROKE_SHARE / ((high - low).max() or 1)
             placed = (points - (low + high) / 2) * scale + (x + 0.5, -y - 0.39)
-            if placed.shape[1] == len(JOINT_NAMES):
+            if placed.shape[1] == len(HAND_LANDMARKS):
                 placed = draw_hand(axes, placed)
             for path in placed.transpose(1, 0, 2):
                 axes.add_collection(_fading(path), autolim=False)

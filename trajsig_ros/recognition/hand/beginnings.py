@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trajsig_ros.recognition.hand.encoder import CODES
-from trajsig_ros.recognition.hand.frames import speeds_in
+from trajsig_ros.recognition.hand.frames import total_speed
 from trajsig_ros.recognition.hand.motions import motions_from
 from trajsig_ros.trajectory.arrays import Array
 
@@ -28,7 +28,7 @@ class Beginnings:
         codes, labels = [], []
         for label, own in examples.items():
             for frames in own:
-                done = np.cumsum(speeds_in(frames).sum(axis=1))
+                done = np.cumsum(total_speed(frames))
                 ends = np.searchsorted(done, _SHARES * done[-1]) + 2
                 codes += [motions_from(frames[:end])[0, CODES] for end in ends]
                 labels += [label] * len(ends)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajsig_ros.recognition.hand.encoder import linear, weights_in
+from trajsig_ros.recognition.hand.encoder import linear, relu_layer, weights_in
 from trajsig_ros.recognition.hand.frames import MAIN_PAIRS, RATE, speeds_in
 from trajsig_ros.recognition.hand.motions import ACTIVE, ENDS, SIZES, motions_from
 from trajsig_ros.recognition.hand.templates import CodeTemplates
@@ -142,7 +142,7 @@ def candidate_features(
 
 def probability_meant(features: Array) -> Array:
     weights = weights_in(CANDIDATE_WEIGHTS)
-    hidden = np.maximum(linear(weights, "0", features), 0)
-    hidden = np.maximum(linear(weights, "2", hidden), 0)
+    hidden = relu_layer(weights, "0", features)
+    hidden = relu_layer(weights, "2", hidden)
     log_odds = np.clip(linear(weights, "4", hidden)[:, 0].astype(float) - _CAUTION, -30, 30)
     return np.asarray(1 / (1 + np.exp(-log_odds)))

@@ -28,18 +28,23 @@ def linear(weights: dict[str, Array], name: str, rows: Array) -> Array:
     return np.asarray(flat.reshape(*rows.shape[:-1], -1))
 
 
+def relu_layer(weights: dict[str, Array], name: str, rows: Array) -> Array:
+    """A linear layer followed by a ReLU."""
+    return np.asarray(np.maximum(linear(weights, name, rows), 0))
+
+
 def encoded(features: Array) -> Array:
     """(n, MOTION_STEPS, MOTION_FEATURES) features as (n, 2, CODE_SIZE) unit vectors."""
     weights, count = weights_in(MOTION_WEIGHTS), len(features)
-    steps = np.maximum(linear(weights, "first", features.reshape(count, MOTION_STEPS // 2, -1)), 0)
+    steps = relu_layer(weights, "first", features.reshape(count, MOTION_STEPS // 2, -1))
     means = [steps.mean(axis=1)]
     for name in ("halving.0", "halving.1"):
         padded = np.zeros((count, steps.shape[1] + 2, steps.shape[2]), np.float32)
         padded[:, 1:-1] = steps
         pairs = padded.reshape(count, -1, 2 * steps.shape[2])
         fours = np.concatenate([pairs[:, :-1], pairs[:, 1:]], axis=2)
-        steps = np.maximum(linear(weights, name, fours), 0)
+        steps = relu_layer(weights, name, fours)
         means.append(steps.mean(axis=1))
-    whole = np.maximum(linear(weights, "whole", np.hstack([steps.reshape(count, -1), *means])), 0)
+    whole = relu_layer(weights, "whole", np.hstack([steps.reshape(count, -1), *means]))
     codes = linear(weights, "last", whole).reshape(count, 2, CODE_SIZE)
     return np.asarray(codes / np.linalg.norm(codes, axis=2, keepdims=True))

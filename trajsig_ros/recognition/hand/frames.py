@@ -137,6 +137,11 @@ def speeds_in(frames: Array) -> Array:
     return speeds
 
 
+def total_speed(frames: Array) -> Array:
+    """(n,) hand lengths a second: of the shape, the attitude and the place together."""
+    return np.asarray(speeds_in(frames).sum(axis=1))
+
+
 def at_rate(joints: Array, times: Array | None) -> Array:
     """A whole take at RATE. Joints without times are taken to be at that rate already."""
     if times is None:

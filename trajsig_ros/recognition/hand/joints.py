@@ -3,17 +3,16 @@
 import numpy as np
 
 from trajsig_ros.errors import InputError
+from trajsig_ros.hands.skeleton import PARENTS
 from trajsig_ros.sources.selection import HAND_LANDMARKS
 from trajsig_ros.trajectory.arrays import Array
 
-__all__ = ["BONES", "HAND_SHAPE", "JOINT_NAMES", "hand_point"]
+__all__ = ["BONES", "HAND_SHAPE", "hand_point"]
 
-JOINT_NAMES = HAND_LANDMARKS
-HAND_SHAPE = (len(JOINT_NAMES), 3)
+HAND_SHAPE = (len(HAND_LANDMARKS), 3)
 POINT_SHAPE = (1, 3)  # of the other examples that a library of hands may hold
-WRIST = 0
 FINGERS = np.arange(1, 21).reshape(5, 4)  # thumb first; each from its base to its tip
-BONES = tuple((WRIST if joint % 4 == 1 else joint - 1, joint) for joint in range(1, 21))
+BONES = tuple((parent, joint) for joint, parent in enumerate(PARENTS, start=1))
 
 
 def hand_point(joints: Array) -> Array:

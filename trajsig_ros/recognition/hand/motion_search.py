@@ -20,7 +20,7 @@ from trajsig_ros.recognition.hand.candidates import (
     probability_meant,
     starts_for,
 )
-from trajsig_ros.recognition.hand.frames import RATE, frames_from, speeds_in
+from trajsig_ros.recognition.hand.frames import RATE, frames_from, total_speed
 from trajsig_ros.recognition.hand.holds import WINDOW, unsteadiness
 from trajsig_ros.recognition.hand.model import Take
 from trajsig_ros.recognition.hand.motions import ACTIVE, motions_from
@@ -108,7 +108,7 @@ class MotionSearch:
         if result is None or result.label is None or result.confidence < _SURE:
             return []
         result = _with_confidence(result, min(result.confidence, path.confidence))
-        firsts = starts_for(speeds_in(frames).sum(axis=1), last, earliest)
+        firsts = starts_for(total_speed(frames), last, earliest)
         firsts = np.r_[first, firsts[firsts < first]]
         starts, motions = path.end - (last - firsts) / RATE, motions_from(frames, firsts)
         return self._unless_begun(track.event(result, path.start, path.end), motions, starts)
@@ -118,7 +118,7 @@ class MotionSearch:
         if taught.motions is None:
             return None
         _, frames, earliest = self._recent(now)
-        speed = speeds_in(frames).sum(axis=1)
+        speed = total_speed(frames)
         firsts = starts_for(speed, len(frames) - 1, earliest)
         if not len(firsts) or speed[-3:].max() < max(ACTIVE * speed[earliest:].max(), LEAST_SPEED):
             return None
@@ -199,7 +199,7 @@ class MotionSearch:
         if waiting is None or taught.motions is None:
             return []
         frames = frames_from(self._track.joints_between(waiting.since, now))
-        speed = speeds_in(frames).sum(axis=1)
+        speed = total_speed(frames)
         longer = taught.beginnings.nearest(motions_from(frames), (0, 1), waiting.event.label or "")
         pause = round(self._pause * RATE)
         # By the end of the pause, the hand must be on its way through the longer gesture.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from trajsig_ros.recognition.hand.encoder import CODE_SIZE, linear, weights_in
+from trajsig_ros.recognition.hand.encoder import CODE_SIZE, linear, relu_layer, weights_in
 from trajsig_ros.recognition.hand.frames import ALONG, PAIRS, frames_from, hand_length
 from trajsig_ros.trajectory.arrays import Array, kernel
 
@@ -43,8 +43,8 @@ def shape_features(hands: Array) -> Array:
 def shapes_from(hands: Array) -> Array:
     """A description of each of (n, 21, 3) hands."""
     weights, features = weights_in(SHAPE_WEIGHTS), shape_features(np.ascontiguousarray(hands))
-    hidden = np.maximum(linear(weights, "first", features), 0)
-    hidden = np.maximum(linear(weights, "second", hidden), 0).sum(axis=1)
+    hidden = relu_layer(weights, "first", features)
+    hidden = relu_layer(weights, "second", hidden).sum(axis=1)
     codes = linear(weights, "last", hidden).reshape(len(hands), 2, CODE_SIZE)
     codes /= np.linalg.norm(codes, axis=2, keepdims=True)
     # The places of the thumb's and the index finger's tip, from the middle knuckle.

@@ -14,7 +14,12 @@ from numpy.typing import ArrayLike
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.recognition.hand.candidates import AFTER, LEAST_SPEED, SEARCH_PERIOD, SLOWED
-from trajsig_ros.recognition.hand.frames import RATE, frames_from, hand_length, speeds_in
+from trajsig_ros.recognition.hand.frames import (
+    RATE,
+    frames_from,
+    hand_length,
+    total_speed,
+)
 from trajsig_ros.recognition.hand.joints import HAND_SHAPE, POINT_SHAPE, hand_point
 from trajsig_ros.recognition.hand.model import MOTION
 from trajsig_ros.recognition.hand.motion_search import MotionSearch
@@ -102,7 +107,7 @@ class HandSpotter(Spotter):
     def _end_track(self, track: HandTrack, motions: MotionSearch) -> list[Event]:
         """A motion that had slowed down when the hand was lost is taken to have ended there."""
         self._hand, latest, events = None, track.samples.latest, []
-        speed = speeds_in(frames_from(track.joints(latest, AFTER))).sum(axis=1)
+        speed = total_speed(frames_from(track.joints(latest, AFTER)))
         if len(speed) > 2 and speed[-3] < max(SLOWED * speed.max(), LEAST_SPEED):
             for frame in range(SEARCH_PERIOD, AFTER + 2 * SEARCH_PERIOD, SEARCH_PERIOD):
                 events += motions.search(latest + frame / RATE)
