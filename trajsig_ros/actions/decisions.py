@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from trajsig_ros.actions.file import REPEAT_PERIOD, Action, ActionKind
 from trajsig_ros.actions.interfaces import is_velocity
 
+# Set by judgement:
 SILENCE = 1.0  # seconds without the recognizer's state, which is five missed messages
 CONFIRM_WITHIN = 5.0  # seconds; enough to drop the arm and give one more gesture
 # Seconds for which gestures are refused after a silence. If it was this process that stood still,

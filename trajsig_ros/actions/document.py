@@ -14,7 +14,7 @@ import yaml
 
 from trajsig_ros.errors import InputError
 
-_LARGEST_FILE = 1_000_000  # bytes; a thousand actions take a tenth of it
+_LARGEST_FILE = 1_000_000  # bytes; a thousand actions take a tenth of it; set by judgement
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _MERGE = "tag:yaml.org,2002:merge"
 _NULL = "tag:yaml.org,2002:null"

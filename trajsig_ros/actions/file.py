@@ -13,11 +13,10 @@ from trajsig_ros.errors import InputError
 
 __all__ = ["Action", "ActionKind", "read_actions"]
 
-REPEAT_PERIOD = (
-    0.05  # seconds between repeats of a message: 20 Hz, the default rate of Nav2's controller
-)
+REPEAT_PERIOD = 0.05  # seconds between repeats of a message: 20 Hz, Nav2's controller's default
+# Set by judgement:
 LONGEST_MOTION = 30.0  # seconds; 15 m at 0.5 m/s, beyond which no camera would see a stop
-LONGEST_GOAL = 86_400.0  # seconds
+LONGEST_GOAL = 86_400.0  # seconds: a day
 
 # rmw's rules for a topic or service name, which may be absolute, relative or private.
 _ROS_NAME = re.compile(r"(~?/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)

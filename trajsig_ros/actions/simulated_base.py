@@ -5,7 +5,7 @@ import math
 from itertools import pairwise
 
 _TIMEOUT = 0.5  # seconds for which a velocity holds; diff_drive_controller's default
-_COLUMNS, _ROWS = 60, 12  # characters that a drawing may take
+_COLUMNS, _ROWS = 60, 12  # characters that a drawing may take; set by judgement
 _ASPECT = 2.0  # a terminal's character is about twice as tall as it is wide
 
 

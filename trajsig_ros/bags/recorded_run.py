@@ -13,7 +13,7 @@ from trajsig_ros.settings.groups import ALL
 
 SETTINGS_TOPIC = "/trajsig_recorded_settings"  # one std_msgs/String of JSON
 
-_HEAD = 4096  # bytes, within which the recorder names that topic, uncompressed
+_HEAD = 4096  # bytes, within which the recorder names that topic, uncompressed; set by judgement
 # The bag's topics decide the source.
 _REPLAYED = (declared_in((*ALL, TransformSettings)).keys() | {"library"}) - {"source"}
 

@@ -12,7 +12,7 @@ from trajsig_ros.sources.stamps import SECOND, stamp_of
 from trajsig_ros.sources.tf_frames import Numbers, pose_numbers
 from trajsig_ros.sources.transforms import MissingTransformError, Pose, pose_from
 
-_KEPT = 20 * SECOND  # of history: twice what tf2 keeps, since a bag is read ahead
+_KEPT = 20 * SECOND  # of history: twice what tf2 keeps, since a bag is read ahead; set by judgement
 
 _StampedPose = tuple[int, str, Numbers]  # stamp, parent, position and quaternion
 

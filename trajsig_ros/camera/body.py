@@ -15,6 +15,7 @@ from trajsig_ros.camera.ellipse import axes_of
 from trajsig_ros.camera.tracker import Detection, Frame
 from trajsig_ros.trajectory.arrays import Array, kernel
 
+# Set by judgement:
 _SAMPLES = 160  # across the small image
 _BLOCK = 4  # samples a side
 _STRIDE = 5.0  # samples that a track must move, for the slow and the fast shifts to differ
@@ -23,7 +24,7 @@ _PERIODS = (0.09, 0.5)  # seconds; the least and the most between two images tha
 # shifts by about three quarters as much at 1.5 m. Leaning into a gesture shifts it by under a half.
 _SLOW, _FAST = 0.5, (0.7, 1.15)
 _BETTER = 0.4  # the share of one shift's squared error that a clearly better shift has; by trial
-_NOISE = 12.0 * _BLOCK**2  # squared levels in a block; likewise
+_NOISE = 12.0 * _BLOCK**2  # squared levels in a block that noise explains; by trial
 # What is wider than a forearm and narrower than a torso, in image widths and in outlines' radii:
 # 25 cm at 3 m in a view of 70 degrees, 15 cm beside a ball of 6 cm, and 20 cm beside a hand.
 _TORSO_WIDTHS, _TORSO_MARKERS, _TORSO_HANDS = 0.06, 5.0, 2.0

@@ -10,6 +10,7 @@ from trajsig_ros.trajectory.arrays import Array
 
 _FISHEYE = ("equidistant", "fisheye")
 _COEFFICIENTS = (4, 5, 8, 12, 14)  # the lengths that OpenCV's lens model takes
+# Set by judgement:
 _SAME_FOCAL = 0.02  # the share by which two focal lengths of one lens may differ
 _SAME_CENTRE = 0.005  # image widths
 _ALIGN = (

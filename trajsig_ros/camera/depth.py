@@ -9,7 +9,7 @@ from trajsig_ros.camera.ellipse import Ellipse, Region, axes_of, in_grid, reach_
 from trajsig_ros.camera.images import DepthMap
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-_RANGE = (0.05, 20.0)  # metres; zero, NaN and infinity all fall outside
+_RANGE = (0.05, 20.0)  # metres; zero, NaN and infinity all fall outside; set by judgement
 # The rest were chosen by trial on rendered balls over real depth images.
 _SAMPLES_A_RADIUS = 8
 _CORE = 0.85  # of the radius; at the rim the background bleeds in

@@ -10,6 +10,7 @@ from trajsig_ros.camera.images import Picture
 from trajsig_ros.camera.tracker import Detection, Tracker
 from trajsig_ros.trajectory.arrays import Array
 
+# Set by judgement:
 _WIDEST = 640  # pixels; the image is for people, and must not cost the frames that it shows
 _WHITE, _BLACK, _GREEN = (255, 255, 255), (0, 0, 0), (80, 255, 80)
 

@@ -11,7 +11,7 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array
 
 Decoder = Callable[[Any], Array]
-MAX_PIXELS = 8192 * 8192
+MAX_PIXELS = 8192 * 8192  # in one image, which bounds its memory; set by judgement
 
 # ROS names a Bayer pattern from the first row, OpenCV from the second.
 _BAYER = {
@@ -45,6 +45,7 @@ _GREY = {
     for name, kind in (("mono8", "u1"), ("mono16", "u2"), ("8UC1", "u1"))
 }
 _NO_COLOUR = "has no colour to track: choose the camera's colour topic"
+# Set by judgement:
 _FARTHEST = 100.0  # metres; no depth camera sees further, and none sees nearer in millimetres
 _SPREAD = 8.0  # levels of standard deviation that show a picture and not just noise
 _DEPTH_HEADER = struct.Struct("<iff")

@@ -6,6 +6,7 @@ from typing import Any
 
 from trajsig_ros.sources.stamps import SECOND, StampClock, stamp_of
 
+# Set by judgement:
 _WAITING = 30  # frames a stream: one camera may lag the other by a second
 _STEPS_KEPT = 9  # frame periods, of which the median is taken
 _SURELY_A_PAIR = 2_000_000  # nanoseconds; under half the period of any camera in use

@@ -30,6 +30,7 @@ from trajsig_ros.trajectory.arrays import Array
 
 __all__ = ["CameraSensor"]
 
+# Set by judgement:
 _LONGEST_FLOW = 1.0  # seconds; a slower drift is reported as if it came in the last frame
 _CAUSES_KEPT = 20  # causes of dropped frames that are counted apart
 _TRAIL = 60  # frames for which a track's outlines are kept

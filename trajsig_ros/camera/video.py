@@ -10,7 +10,7 @@ from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.trajectory.arrays import Array
 
 _SUFFIXES = {f".{name}" for name in "avi gif m4v mkv mov mp4 mpeg mpg ogv webm wmv".split()}  # noqa: SIM905
-_USUAL_RATE = 30.0  # Hz, where a file gives none
+_USUAL_RATE = 30.0  # Hz, where a file gives none; set by judgement
 
 
 def is_video(path: Path) -> bool:

@@ -11,7 +11,7 @@ import cv2
 
 from trajsig_ros.trajectory.arrays import Array
 
-_RETRY = 0.5  # seconds between attempts to open a camera that is away
+_RETRY = 0.5  # seconds between attempts to open a camera that is away; set by judgement
 
 
 class Webcam:

@@ -18,8 +18,9 @@ from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.sources.topics import Sensors
 from trajsig_ros.trajectory.orientation import unknown_axes, view_of
 
+# Set by judgement:
 _SLOWEST = 12.0  # Hz; any slower, and a swipe of 0.4 s has under five samples
-_OFTEN = 0.5  # of the frames
+_OFTEN = 0.5  # of the frames; a camera that moves in more is reported
 
 
 @dataclass

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 FILES_HELP = "tables, arrays, motion-capture files, bags, videos, manifests, or folders of them"
 READING: Groups = (ReadingSettings, *RECOGNIZER, TrackingSettings, *BUFFER, TransformSettings)
 
-_MOST_TOLD = 20  # warnings of one kind
+_MOST_TOLD = 20  # warnings of one kind; set by judgement
 
 
 def add_reading(

@@ -15,6 +15,7 @@ from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.trajectory.arrays import Array
 
 _CODECS = {".mp4": b"mp4v", ".avi": b"MJPG"}  # those that every build of OpenCV can write
+# Set by judgement:
 _FIRST_FRAMES = 10  # whose stamps give the frame rate
 _RATES = (1.0, 240.0)  # Hz
 

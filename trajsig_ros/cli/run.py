@@ -10,6 +10,7 @@ from trajsig_ros.cli.ros import add_namespace, add_ros_arguments, require_ros, r
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.groups import LIVE
 
+# Set by judgement:
 _LAST_GESTURE = 2.0  # seconds that the nodes get to finish after a video file ends
 
 

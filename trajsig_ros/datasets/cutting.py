@@ -19,7 +19,7 @@ from trajsig_ros.trajectory.orientation import turned_points
 from trajsig_ros.trajectory.recording import Recording, part_name
 from trajsig_ros.trajectory.stroke import MIN_POINTS
 
-_SPEED = 3.0  # metres a second that a hand may have kept up while it was lost
+_SPEED = 3.0  # metres a second that a hand may have kept up while it was lost; set by judgement
 
 
 def sensed_strokes(

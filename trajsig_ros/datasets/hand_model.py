@@ -34,9 +34,10 @@ _LENGTHS = np.array(
         [0.031, 0.019, 0.018],
     ]
 )
+# The shares and angles are set by judgement.
 _LAST_BEND = 0.6  # a finger's last joint bends by this share of its middle one
 _FAN = np.array([12.0, 1.0, -9.0, -23.0])  # the spread of each finger in a hand opened wide
-_STRAIGHT, _CURLED = (4.0, 4.0), (68.0, 102.0)
+_STRAIGHT, _CURLED = (4.0, 4.0), (68.0, 102.0)  # degrees at a finger's first two joints
 
 THUMBS = {
     "out": (55.0, 15.0, 0.0),

@@ -7,12 +7,14 @@ import numpy as np
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.resampling import arc_lengths, by_arc_length, resampled
 
+# All are set by judgement.
 _FINE = 200  # points along a path while it is shaped and timed
+_REACH_SECONDS = 0.6  # from the end of one gesture to the start of the next
+# Standard deviations of one attempt from the ideal path:
 _SHAPE_ERROR = 0.025  # of the path's size
 _TILT = 0.06  # radians about each axis
-_STRETCH = 0.08  # of each axis
+_STRETCH = 0.08  # in the logarithm of each axis's scale
 _TREMOR = 0.0004  # metres
-_REACH_SECONDS = 0.6
 
 
 def wobbled(path: Array, rng: np.random.Generator) -> Array:

@@ -22,7 +22,8 @@ from trajsig_ros.tables.points import observations_of, tracks_in
 __all__ = ["observations_in"]
 
 
-_BATCH = 100  # observations
+# Set by judgement:
+_BATCH = 100  # observations that are read before any is handed on
 _PATIENCE = 200  # messages in a row that cannot be used, after which the rest is not tried
 _WRENCH_TYPE = "geometry_msgs/msg/WrenchStamped"
 

@@ -11,9 +11,10 @@ from trajsig_ros.settings.tracking import RGBD, STEREO
 from trajsig_ros.trajectory.arrays import Array
 
 _FOCAL = 525 / 640  # image widths, as a Kinect's
-_WALL = 3.0  # metres
-_NEAREST = 0.1  # metres
-_LAMP = np.array([-0.3, -0.4, 0.866])  # x right, y down, and towards the camera
+# Set by judgement:
+_WALL = 3.0  # metres to a background that has no depth of its own
+_NEAREST = 0.1  # metres; a nearer marker is not drawn
+_LAMP = np.array([-0.3, -0.4, 0.866])  # the way to the light: x right, y down, z to the camera
 _AMBIENT = 0.55  # the share of the light that reaches a ball's far side too
 _DEPTH_NOISE = 0.0015  # metres at one metre; it grows with the square of the distance
 _NOISE_ROWS = 64  # each frame takes its noise from another place in one larger sheet

@@ -14,7 +14,7 @@ from trajsig_ros.sources.topics import Sensors
 from trajsig_ros.trajectory.arrays import Array
 
 FRAME = "camera_optical_frame"
-START = 1_700_000_000 * SECOND
+START = 1_700_000_000 * SECOND  # the first stamp: any date will do
 
 _STREAMS = {
     RGBD.name: ("/camera/color/image_raw", "/camera/aligned_depth_to_color/image_raw"),

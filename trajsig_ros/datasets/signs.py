@@ -10,7 +10,7 @@ __all__ = ["SIGNS", "sign_examples"]
 _OPEN, _CLOSED, _INDEX = (0, 0, 0, 0), (1, 1, 1, 1), (0, 1, 1, 1)
 _TWO, _THREE = (0, 0, 1, 1), (0, 0, 0, 1)
 
-# Attitudes of a right hand, as `facing_camera` takes them.
+# Attitudes of a right hand, in degrees as `facing_camera` takes them; set by judgement.
 _UPRIGHT = ((0, 10, 0),)
 _COUNTING = ((0, 10, 0), (180, 0, 0))  # people count with the palm or the back to the camera
 _THUMB_UP = ((180, 0, -70), (180, 45, -80), (180, 80, -80))
@@ -32,8 +32,9 @@ _SIGNS = {
 _LEANS = ((-6, -4, -6), (6, 4, 6))  # each is shown twice, a little to either side
 SIGNS = tuple(_SIGNS)
 
+# Set by judgement:
 _PLACE = np.array([0.0, 0.0, 1.0])  # metres from the camera
-_TIMES = np.linspace(0, 1, 5)
+_TIMES = np.linspace(0, 1, 5)  # seconds of each example's samples
 
 
 def sign_examples() -> list[tuple[str, Array, Array]]:

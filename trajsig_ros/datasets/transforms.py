@@ -14,6 +14,7 @@ from trajsig_ros.sources.points import TF_TYPE
 from trajsig_ros.sources.stamps import SECOND, stamp_of
 from trajsig_ros.sources.transforms import NO_TRANSFORM, MissingTransformError, Pose, Transformer
 
+# Set by judgement:
 _LOOK_AHEAD = 5 * SECOND  # localisers date their transforms ahead, and slow links come late
 
 

@@ -8,7 +8,7 @@ from trajsig_ros.descriptors.signature import in_space, signature_by
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array
 
-_ORTHONORMAL = 1e-3  # lets through a rotation that was typed with four decimals
+_ORTHONORMAL = 1e-3  # lets through a rotation that was typed with four decimals; set by judgement
 
 
 def turning_signature(points: ArrayLike) -> Array:

@@ -9,7 +9,7 @@ from trajsig_ros.descriptors.curves import ROUNDING, curve_from
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-MAX_DEPTH = 12  # a comparison lays out 2 ** depth slots
+MAX_DEPTH = 12  # a comparison lays out 2 ** depth slots; set by judgement
 
 
 class ShapeTree(NamedTuple):

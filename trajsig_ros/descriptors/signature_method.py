@@ -27,7 +27,7 @@ from trajsig_ros.trajectory.resampling import arc_lengths
 from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
 _ROWS = SIGNATURE_STEPS + 1
-_FINE = 65  # points of the even stroke from which parts are hidden
+_FINE = 65  # points of the even stroke from which parts are hidden; set by judgement
 # Chosen by trial on the sets of benchmarks/accuracy.py:
 _HIDDEN_SHARES = (0.15, 0.3, 0.45)  # of an example
 _HIDDEN_PLACES = (0.0, 0.25, 0.5, 0.75, 1.0)  # from the stroke's start to its end
@@ -35,6 +35,7 @@ _HIDDEN_PRICE = 0.3  # for each share hidden, so that a whole gesture beats part
 _SKIP = 0.4  # for each further row of an example that open-ended warping leaves out
 
 _LITERAL_BORDER = 0.2  # eq. 30, for each point and marker, where one gesture becomes another
+# Set by judgement:
 _THICKNESS = 1e-5  # a stroke this thin beside its width is planar, even in single precision
 
 

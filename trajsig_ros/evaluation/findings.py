@@ -13,7 +13,7 @@ Variants = Mapping[str, Config]  # the settings of each method compared, by its 
 MethodScores = dict[str, Any]  # a method's scores, as results.json holds them
 ProgressCallback = Callable[[str, int, int], None]  # what is being done, steps done, steps in all
 
-_MOST_ROWS = 100  # in a table of the report
+_MOST_ROWS = 100  # in a table of the report; set by judgement
 
 
 class Section(NamedTuple):

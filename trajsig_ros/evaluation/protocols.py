@@ -16,6 +16,7 @@ from trajsig_ros.evaluation.splits import (
 from trajsig_ros.settings.evaluation import EvaluationSettings
 from trajsig_ros.trajectory.arrays import Array
 
+# Set by judgement:
 SHOTS = 3  # examples a class: what the manual asks a user to teach
 _FEW_SHOT_REPEATS = 5  # splits; one alone would depend on which examples were drawn
 _WU_LI_REPEATS, _WU_LI_CLASSES = 50, 8  # as in the paper

@@ -12,6 +12,7 @@ from trajsig_ros.reasons import code_of
 from trajsig_ros.trajectory.arrays import Array
 
 _Z = 1.96  # standard deviations that hold 95 % of a normal distribution
+# Set by judgement:
 _RESAMPLES = 2000  # for the bootstrap: 50 fall in each tail
 _PEOPLE_TO_RESAMPLE = 3  # of fewer, a bootstrap has only three outcomes
 

@@ -12,7 +12,7 @@ from trajsig_ros.trajectory.arrays import Array
 Span = tuple[str, float, float]  # label, start and end in seconds
 
 _LEAST_OVERLAP = 0.5  # of the union of two spans: the usual limit in detection benchmarks
-_EARLY = 0.8  # of a gesture's duration
+_EARLY = 0.8  # of a gesture's duration, before which a report is early; set by judgement
 
 
 class SpottedSpan(NamedTuple):

@@ -26,7 +26,7 @@ from trajsig_ros.recognition.library import Example
 from trajsig_ros.settings.config import Config
 from trajsig_ros.trajectory.recording import Recording
 
-_MISTAKES_DRAWN = 8
+_MISTAKES_DRAWN = 8  # in the report, for each method; set by judgement
 _COLUMNS = ("method", "split", "source", "person", *Prediction._fields[2:])
 
 

@@ -10,6 +10,7 @@ from trajsig_ros.trajectory.arrays import Array
 
 __all__ = ["HandFlow"]
 
+# Set by judgement:
 _PATCH = 72  # pixels a side, which leaves a finger about three wide
 _MARGIN = 1.4  # the patch's side over that of the hand's crop
 _LUCAS_KANADE: dict[str, Any] = {
@@ -17,7 +18,7 @@ _LUCAS_KANADE: dict[str, Any] = {
     "maxLevel": 2,
     "criteria": (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03),
 }
-_FEWEST = 8  # joints, of 21, that must be found again
+_FEWEST = 8  # joints, of 21, that must be found again; set by judgement
 
 
 class HandFlow:

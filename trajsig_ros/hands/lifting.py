@@ -24,6 +24,7 @@ _USUAL_VIEW = math.radians(65)  # across the image's long side, as in most webca
 # EgoGestAR and Kersten clips. It is smoothed, and a change within the dead band is ignored.
 _SMOOTHING = 0.4  # seconds
 _DEAD_BAND = 0.15  # in the logarithm of the distance
+# The rest are set by judgement.
 _PLAUSIBLE = (0.4, 1.8)  # a measured distance over that from size; a child's hand gives 0.6
 _LEAP = 1.35  # the factor by which that ratio changes when the wall or an occluder is measured
 _DOUBT = 1.0  # seconds for which such a change is not believed

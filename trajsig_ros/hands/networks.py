@@ -23,13 +23,14 @@ from trajsig_ros.trajectory.arrays import Array
 
 __all__ = ["HandNetworks", "Landmarks", "Networks", "Palm", "landmarks_from", "palms_from"]
 
-_PALM_INPUT, _QUICK_INPUT, _LANDMARK_INPUT = 192, 128, 224  # pixels a side
+_PALM_INPUT, _LANDMARK_INPUT = 192, 224  # pixels a side, as the models were made
+_QUICK_INPUT = 128  # the same for a quick search; set by judgement
 # The palm detector is convolutional, so it runs on a smaller input once its two upsampling layers
 # are told their new sizes. These are the places of those sizes in the file, by stride.
 _UPSAMPLED_SIZES = {16: 2269564, 8: 2269584}
 _ANCHOR_GRIDS = ((8, 2), (16, 6))  # each grid's stride in pixels, and its anchors a cell
 _LEAST_SCORE = 0.15  # MediaPipe's 0.5 misses pointing hands, and each palm is verified anyway
-_SAME_PALM = 0.3  # intersection over union
+_SAME_PALM = 0.3  # intersection over union from which two boxes are one palm, as in MediaPipe
 _DEPTH_UNIT = 0.4  # the landmark model's z, divided by this, is in the unit of x and y
 
 

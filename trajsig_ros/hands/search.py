@@ -18,6 +18,7 @@ from trajsig_ros.trajectory.arrays import Array
 __all__ = ["PalmSearch", "Window"]
 
 # The detector finds palms of 10 to 60 of its 192 pixels, so these sizes overlap well.
+# Set by judgement:
 _WINDOWS = (1.0, 0.45, 0.2)  # shares of the image's short side
 _TILE, _WIDE = 0.4, 1.6  # shares of its long side, for the sweep
 _FITTED = 3.2  # sides of a known hand's crop, which make a palm 15 of a quick search's pixels

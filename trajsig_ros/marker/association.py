@@ -16,7 +16,7 @@ from trajsig_ros.marker.rules import GOOD, TrackRules
 from trajsig_ros.marker.track import JUST_LOST, MarkerTrack
 from trajsig_ros.trajectory.arrays import Array
 
-MOST_TRACKS = 8
+MOST_TRACKS = 8  # of one colour that are seen at once; set by judgement
 
 # All chosen by trial, on videos of balls and on rendered scenes.
 _SCAN_PERIOD = 0.12  # seconds between scans for new blobs while a marker is being followed

@@ -32,10 +32,10 @@ Allowed = Callable[[Region], Array]  # which pixels of a region may belong to th
 # All chosen by trial on rendered scenes.
 _WINDOW = 1.3  # the window's size, in sizes of the ellipse
 _PATCH = 1.9  # how far out pixels are looked at, likewise
-_ITERATIONS = 12
-_SETTLED = 0.02  # samples
+_ITERATIONS = 12  # of the mean shift, at most
+_SETTLED = 0.02  # samples; a smaller shift ends them
 _SAMPLES_A_RADIUS = 8  # a large marker is sampled, so every marker costs about the same
-_SAMPLES_A_SIDE = 60
+_SAMPLES_A_SIDE = 60  # of a patch, at most
 _ATTEMPTS = 6  # times that the patch is moved or widened
 _STRICT = 0.25  # the tolerance of colour that tells a red ball from red furniture
 _TWO_BALLS = 0.6  # roundness; two equal discs that touch have 0.45

@@ -16,6 +16,7 @@ Box = tuple[int, int, int, int]  # x, y, width, height
 
 SHIFT = 3  # bits; the colour table has one entry for each 8 levels of each channel
 _LEARNT_REACH = 14.0  # degrees by which light and shade turn a marker's hue; by trial on videos
+# Set by judgement:
 _ALIKE = 20.0  # degrees; the ranges of two hues that are any closer leave too little to each
 _PALEST = 0.2  # saturation below which hue is mostly noise
 _DARKEST = 24.0  # levels between the highest and the lowest channel, likewise

@@ -18,11 +18,12 @@ from trajsig_ros.marker.shape import surrounded
 from trajsig_ros.marker.track import MarkerTrack
 from trajsig_ros.trajectory.arrays import Array
 
-SAME = 0.45  # the resemblance at which a blob passes for a known one; by trial, as are the rest
+# All chosen by trial.
+SAME = 0.45  # the resemblance at which a blob passes for a known one
 
 _SCAN_COLUMNS = 190  # about; a marker of 5 pixels' radius at 720p still covers a sample
-_SMALLEST = 2.0  # pixels of radius
-_LARGEST = 0.24  # image widths of radius
+_SMALLEST = 2.0  # pixels of radius that a candidate needs
+_LARGEST = 0.24  # image widths of radius that it may have
 FADED = 0.08  # the merit below which a blob is not even a candidate
 _RAGGED = 0.3  # the fit below which a blob is no longer the marker
 _SOLID = 0.6  # the fit above which a blob is one whole thing

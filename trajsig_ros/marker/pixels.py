@@ -20,7 +20,8 @@ from trajsig_ros.marker.colour import SHIFT
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 _SHADOW = 0.1  # the share by which the background may get darker or brighter on its own; by trial
-_LIGHT_SAMPLES = 8  # a side
+# Set by judgement:
+_LIGHT_SAMPLES = 8  # pixels a side of the grid on which the light is measured
 _GAIN_STEPS = 64  # histogram bins for each unit of gain
 
 

@@ -27,6 +27,7 @@ from trajsig_ros.trajectory.arrays import Array
 
 __all__ = ["ColourTracker"]
 
+# Set by judgement:
 _FADE_IN, _BLACK = 2.0, 40  # seconds for which a video may begin darker than so many levels
 
 

@@ -26,6 +26,7 @@ from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.topics import NAMESPACE
 
 _DEPTH = 10  # messages kept for a slow subscriber, as in rclpy's default
+# Set by judgement:
 _DISCOVERY = 4.0  # seconds; Fast DDS can take 3 to connect
 _CALL_TIMEOUT = 60.0  # seconds after which a service call is reported as unanswered
 _LAST_DELIVERY = 0.2  # seconds for a topic's last message; far above a round trip on a LAN

@@ -27,6 +27,7 @@ from trajsig_ros.sources.stamps import stamp_of
 from trajsig_ros.sources.topics import INFO_TYPE
 
 _ANY = QoSProfile(depth=30, reliability=ReliabilityPolicy.BEST_EFFORT)  # suits every publisher
+# Set by judgement:
 _OPEN_FRAMES = 3  # that may wait for a body's skeleton
 _PATIENCE = 0.1  # seconds that a frame waits for them
 _LINGER = 2.0  # seconds for which an id that has left the list is still listened to

@@ -10,8 +10,9 @@ from trajsig_ros.nodes.support.messages import header_from, point_from
 from trajsig_ros.nodes.support.stage import StageNode
 from trajsig_ros.pipeline.events import Gesture, Kind, Sample
 
+# Set by judgement:
 _TRAIL = 3_000_000_000  # nanoseconds of a track that are drawn
-_SHOWN_FOR = 3  # seconds
+_SHOWN_FOR = 3  # seconds for which RViz keeps a marker
 _YELLOW, _GREEN, _RED = (1.0, 0.8, 0.1), (0.2, 0.9, 0.3), (0.9, 0.3, 0.2)
 
 

@@ -8,7 +8,8 @@ from trajsig_ros.nodes.support.stage import StageNode
 from trajsig_ros.pipeline.gate import BUSY, MUTED, TEACHING
 from trajsig_ros.pipeline.recognition import Recognition
 
-_PERIOD = 0.18  # seconds; two of the node's ticks
+# Set by judgement:
+_PERIOD = 0.18  # seconds between repeats of the state: two of the node's ticks
 _SILENT = 0.8  # seconds without a sample, though the buffer sends five a second while it has input
 _TEXTS = ("no input", "searching", "asleep", "listening", "teaching", "muted", "busy")
 _HOLDS = {TEACHING: msg.State.TEACHING, MUTED: msg.State.MUTED, BUSY: msg.State.BUSY}

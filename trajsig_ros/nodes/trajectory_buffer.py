@@ -30,6 +30,7 @@ from trajsig_ros.sources.points import POINT_TYPES, TF_TYPE, PointSource, wrench
 from trajsig_ros.sources.stamps import StampClock, stamp_of
 from trajsig_ros.trajectory.cleaning import cleaned
 
+# Set by judgement:
 _JITTER = 0.3  # seconds by which a message may be late, beyond max_gap
 _SILENT_PERIODS = 3  # a bag played slowly is not silent between its messages
 

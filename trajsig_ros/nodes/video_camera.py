@@ -26,6 +26,7 @@ from trajsig_ros.trajectory.arrays import Array
 VIDEO_FRAME = "video_optical_frame"
 
 _DEPTH = 6  # frames, as many as a tracker's queue holds by default
+# Set by judgement:
 _STALLED = 2.0  # seconds without a frame; OpenCV itself waits 10 s before it reports a failure
 _CONNECTING = 1.0  # seconds for DDS to join the later nodes to each other before a file starts
 

@@ -19,11 +19,12 @@ from trajsig_ros.nodes.web.server import PageServer
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.topics import NAMESPACE
 
+# Set by judgement:
 _RESULTS = 20  # that the page lists
 _WATCHED_FOR = 3.0  # seconds after a request for the image for which the tracker keeps drawing
 _IMAGE_AGE = 2.0  # seconds after which an image would pass a lost camera off as a still scene
 _IMAGE_WIDTH = 960  # pixels at most; the page shows no more
-_JPEG_QUALITY = 75
+_JPEG_QUALITY = 75  # out of 100
 
 
 class WebPageNode(StageNode):

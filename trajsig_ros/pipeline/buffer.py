@@ -17,6 +17,7 @@ from trajsig_ros.trajectory.orientation import unmirrored, view_of
 from trajsig_ros.trajectory.segmentation import Segment, Segmenter
 from trajsig_ros.trajectory.stroke import Stroke
 
+# Set by judgement:
 MAX_RATE = 2000  # samples a second in one track; any that come closer together are dropped
 MAX_TRACKS = 64  # at one time; further ones are dropped
 _IDLE_PERIOD = SECOND // 5  # between IDLE samples, while the source sees nothing

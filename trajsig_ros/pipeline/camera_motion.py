@@ -6,9 +6,10 @@ from trajsig_ros.reasons import Reason
 from trajsig_ros.sources.observation import CameraMotion
 from trajsig_ros.sources.stamps import SECOND
 
-_KEPT = 5000  # reports; over a minute at 60 Hz
+_KEPT = 5000  # reports; over a minute at 60 Hz; set by judgement
 _LEAST_SHIFT = 0.01  # image widths; chosen on rendered pans
 # A marker is nearer than its background, so when the camera drives past, it shifts further.
+# Set by judgement:
 _LEAST_SHARE = 0.1  # of the marker's shift
 _BODY_SHARE = 0.35  # of the stroke's duration; a slow start and end are too small to be judged
 

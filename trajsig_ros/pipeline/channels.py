@@ -14,6 +14,7 @@ from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.leaps import Timed, towards
 from trajsig_ros.trajectory.stroke import MAX_VALUE
 
+# Set by judgement:
 _LONGEST_WAIT = 2_000_000_000  # nanoseconds by which one topic may run ahead of the other
 _MOST_KEPT = 10_000  # samples of each topic
 _MOST_TURNING = 128  # markers whose turn is remembered

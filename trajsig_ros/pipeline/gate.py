@@ -14,6 +14,7 @@ MUTED = Reason.MUTED.because("recognition was muted while this was drawn")
 TEACHING = Reason.TEACHING.because("an example is being recorded")
 BUSY = Reason.BUSY.because("the robot was busy with a goal; only a stop is heard then")
 
+# Set by judgement:
 _ARM = 0.7  # metres, about an arm's length: the same hand comes back into view within it
 
 

@@ -8,7 +8,7 @@ from trajsig_ros.recognition.match import ALIKE
 from trajsig_ros.trajectory.arrays import Array
 
 _UNLIKE = 1.15  # the distance from its class beyond which an example is queried; chosen by trial
-_MOST_PAIRS = 20  # that are named
+_MOST_PAIRS = 20  # that are named; set by judgement
 
 BLIND_TO_MOVES = (
     "A moved camera cannot be noticed: every gesture is a line, a circle, or another gesture "

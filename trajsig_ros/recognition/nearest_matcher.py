@@ -10,6 +10,7 @@ from trajsig_ros.recognition.aligned.view_estimate import ViewEstimate
 from trajsig_ros.recognition.match import ALIKE, COPY, SAME_BUT_FOR_POSE, SHARPNESS, Match
 from trajsig_ros.trajectory.arrays import Array
 
+# Set by judgement:
 _IDENTICAL = 0.01  # the distance below which a stroke is a copy of an example
 _FARTHEST = 1e6  # stands for an infinite distance
 

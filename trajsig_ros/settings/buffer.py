@@ -56,7 +56,7 @@ DIRECTIONS = {
     "back": (0, 0, 1),
     "forward": (0, 0, -1),
 }
-_FAR = (-1e7, 1e7)
+_FAR = (-1e7, 1e7)  # metres, which lets UTM coordinates through
 
 
 @dataclass(frozen=True)

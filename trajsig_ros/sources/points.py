@@ -64,6 +64,7 @@ _LEAST_VISIBILITY = 0.5  # below this a 2-D joint is a guess; MediaPipe draws by
 # visualization_msgs/Marker: ARROW to CYLINDER and MESH_RESOURCE; then CUBE_LIST to POINTS.
 _ADD, _SHAPES, _POINT_LISTS = 0, (0, 1, 2, 3, 10), (6, 7, 8)
 _NO_TURN = (0.0, 0.0, 0.0, 1.0)
+# Set by judgement:
 _MOST_REMEMBERED = 1000  # tracks and topics, so that memory stays flat as people come and go
 
 T = TypeVar("T")

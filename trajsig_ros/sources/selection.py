@@ -25,7 +25,7 @@ HAND_LANDMARKS = (
 _HAND_BEGINS = ("wrist", *["thumb"] * 4, *["index"] * 4, *["middle"] * 4)
 _SIDES = {"l": "left", "left": "left", "r": "right", "right": "right"}
 _PARTS = {"wrist", "hand", "shoulder", "elbow"}
-_MOST_LISTED = 60  # names in an error: enough for a full-body marker set
+_MOST_LISTED = 60  # names in an error: enough for a full-body marker set; set by judgement
 
 
 class Target(NamedTuple):

@@ -11,6 +11,7 @@ Numbers = tuple[float, ...]  # x, y, z, and a quaternion's x, y, z, w
 
 _ROBOT = re.compile(r"(^|/)(map|odom|base_link|base_footprint)$")  # REP 105 and REP 120
 _GIVES_AXES = re.compile(r"optical|camera_link$|base_link$|base_footprint$")
+# Set by judgement:
 _MOST_FRAMES = 1000  # that move; beyond it, those of people who have left are forgotten
 _IDENTITY = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0)
 

@@ -16,7 +16,7 @@ from trajsig_ros.trajectory.orientation import is_optical, optical_from_z_up, un
 NO_TRANSFORM = "no transform, so positions stay in their frame"
 
 _LEVEL_FRAMES = ("base_footprint", "base_link", "odom", "map")  # REP 105 and 120: z is up
-_LEVEL_PERIOD = SECOND // 5  # between look-ups of gravity
+_LEVEL_PERIOD = SECOND // 5  # between look-ups of gravity; set by judgement
 _BODY_FROM_OPTICAL = Rotation.from_matrix(optical_from_z_up(np.eye(3)))
 
 

@@ -6,8 +6,8 @@ from trajsig_ros.trajectory.arrays import Array
 
 PER_SECOND = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
-_MOSTLY = 0.9  # of the steps: a real clock drops a frame now and then
-_DATE = 1e9  # seconds since 1970
+_MOSTLY = 0.9  # of the steps: a real clock drops a frame now and then; set by judgement
+_DATE = 1e9  # seconds since 1970, from which a number is a date
 
 
 def seconds_from(times: Array, unit: str) -> Array | None:

@@ -10,6 +10,7 @@ from trajsig_ros.sources.selection import HAND_LANDMARKS, numbered_names
 from trajsig_ros.tables.samples import Samples
 from trajsig_ros.trajectory.arrays import Array
 
+# Set by judgement:
 _MOST_VALUES = 200_000_000  # 1.6 GB, for a table whose rows seldom share a frame or a name
 
 

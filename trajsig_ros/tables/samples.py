@@ -31,7 +31,7 @@ from trajsig_ros.tables.spreadsheets import unescaped
 from trajsig_ros.tables.text import Row, Table, is_comment, open_table
 from trajsig_ros.trajectory.arrays import Array
 
-_BLOCK = 2000  # rows
+_BLOCK = 2000  # rows that are converted together; set by judgement
 _LEAST_LIKELIHOOD = 0.6  # below this a point counts as unseen; DeepLabCut's default pcutoff
 _SUMMARIES = frozenset(
     spelling(word) + colon

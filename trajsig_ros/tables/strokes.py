@@ -11,6 +11,7 @@ from trajsig_ros.tables.samples import Samples, read_samples
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.recording import Mark, Recording, require_few_strokes
 
+# Set by judgement:
 _BREAK = 1.0  # seconds without a row that part two unnumbered strokes of one label
 
 

@@ -12,10 +12,11 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.tables.cells import is_number
 from trajsig_ros.trajectory.recording import require_readable_size
 
-MAX_ROWS = 10_000_000
+MAX_ROWS = 10_000_000  # in one file, which bounds the time to read it; set by judgement
 
 _SEPARATORS = ",;\t|"
 _SPACES = " "
+# Set by judgement:
 _HEAD_LINES = 100  # how far down the header may be
 _LONGEST_LINE = 100_000  # characters; a longer one shows a binary file
 _COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|%|//|```)")  # not a spreadsheet's #REF!

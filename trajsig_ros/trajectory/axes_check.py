@@ -10,6 +10,7 @@ from trajsig_ros.trajectory.arrays import Array
 
 MOVES = ("to your right", "up", "forward, towards the robot")
 _WORDS = (("right", "left"), ("up", "down"), ("forward", "back"))
+# Set by judgement:
 _SQUARE = 0.6  # the largest cosine between two moves that are meant to be at right angles
 _ROLL_STEP = 90  # degrees; a smaller roll is tolerated, and a move is not that exact
 

@@ -19,6 +19,7 @@ _AHEAD = {"optical": (0.0, 0.0, 1.0), "z_up": (1.0, 0.0, 0.0), "y_up": (0.0, 0.0
 _WORLD_FRAMES = {"map", "odom"}  # REP 105: z is up, but the robot may be anywhere
 _BODY_ENDINGS = ("_link", "base_footprint")
 _AZURE_KINECT = ("rgb_camera_link", "depth_camera_link")  # optical, whatever their names say
+# Set by judgement:
 _NEAREST = 0.3  # metres; any closer, and the line to the person says nothing
 _OVERHEAD = 0.9  # the sine of a pitch from which a camera sees people from above
 _NARROWEST = 0.1  # metres between the shoulders, seen from above; less is a tracking error

@@ -12,6 +12,7 @@ from trajsig_ros.settings.config import Config
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
+# Set by judgement:
 MAX_FILE_BYTES = 1_000_000_000  # for tables and arrays, which are read into memory
 MAX_STROKES = 1_000_000  # in one file
 LAB_AXES = "lab"  # those of a motion-capture file that does not say which of them points up
@@ -20,6 +21,7 @@ LAB_ADVICE = (
     "z_up (Vicon), or to where x, y and z point for the person, such as right,up,back"
 )
 
+# Set by judgement:
 _ROUNDING = 6e-4  # seconds, so that times written to the millisecond keep their own samples
 
 

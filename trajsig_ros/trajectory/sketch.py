@@ -5,7 +5,7 @@ import numpy as np
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.resampling import by_arc_length
 
-_ROWS = 9  # a character is about twice as high as it is wide, so there are twice the columns
+_ROWS = 9  # set by judgement. There are twice the columns, as a character is half as wide as high
 
 
 def sketch(points: Array) -> str:

@@ -17,9 +17,11 @@ from trajsig_ros.evaluation.streams import StreamScore
 from trajsig_ros.evaluation.trials import Prediction
 from trajsig_ros.trajectory.recording import Recording
 
+# Set by judgement:
 MOST_CLASSES = 40  # in a confusion matrix whose names can still be read
 MOST_STREAMS = 40  # rows of a timeline
 
+# Set by judgement:
 _WIDTH = 9.0  # inches, which fill the page
 _NAME = 48  # characters of a method's name
 

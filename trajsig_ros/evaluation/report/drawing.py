@@ -24,9 +24,10 @@ FORMATS = ("png", "svg", "pdf")
 
 Cell = tuple[str, Array] | None  # a caption and a flattened stroke, or a gap
 
-_CELL_INCHES = 1.55
+# Set by judgement:
+_CELL_INCHES = 1.55  # the side of one stroke's square
 _STROKE_SHARE = 0.62  # of a cell's side
-_DRAWN_POINTS = 300
+_DRAWN_POINTS = 300  # along each path
 # The bones, but for those within the palm, and the line of the knuckles.
 _OUTLINE_OF_HAND = [*(set(BONES) - {(0, 9), (0, 13)}), (5, 9), (9, 13), (13, 17)]
 _WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Droid Sans Fallback", "Hiragino Sans")

@@ -6,8 +6,9 @@ from trajsig_ros.evaluation.report.drawing import flattened, plain, stroke_sheet
 from trajsig_ros.recognition.hand.model import meant_part
 from trajsig_ros.recognition.library import Library
 
-_COLUMNS = 8
-_MOST_DRAWN = 200
+# Set by judgement:
+_COLUMNS = 8  # examples in a row
+_MOST_DRAWN = 200  # examples on the sheet
 
 
 def library_figure(library: Library) -> tuple[Figure, int]:

@@ -30,11 +30,12 @@ from trajsig_ros.trajectory.resampling import by_arc_length
 from trajsig_ros.trajectory.smoothing import moving_average
 from trajsig_ros.trajectory.stroke import Stroke
 
-_EVEN_POINTS = 100
-_SPAN = 11  # of those points
+# Set by judgement:
+_EVEN_POINTS = 100  # steps along a stroke: one for each percent
+_SPAN = 11  # of those steps, over which it is smoothed for its signature
 _CUSP = 10  # times the usual value, which would squash the rest of a linear axis
-_LINKS = 25
-_DEEPEST_DRAWN = 6
+_LINKS = 25  # lines drawn between the stroke and its template
+_DEEPEST_DRAWN = 6  # levels of the shape tree
 
 
 def stroke_figure(title: str, raw: Stroke, library: Library, settings: Config) -> Figure:

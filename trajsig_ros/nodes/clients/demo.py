@@ -29,7 +29,7 @@ from trajsig_ros.sources.topics import IMAGE_TYPES, INFO_TYPE
 from trajsig_ros.trajectory.stroke import stroke_from
 
 _ACTIONS = Path(__file__).with_name("demo_actions.yaml")
-_PATIENCE = 2.0  # seconds
+_PATIENCE = 2.0  # seconds to wait for the nodes to connect, or to take a frame; set by judgement
 
 
 def show(

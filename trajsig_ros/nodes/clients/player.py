@@ -18,6 +18,7 @@ from trajsig_ros.settings.topics import published_name
 from trajsig_ros.sources.points import CAMERA_MOTION_TYPE
 from trajsig_ros.sources.topics import INFO_TYPE
 
+# Set by judgement:
 _CONNECTING = 5.0  # seconds; a subscriber with an incompatible quality of service never connects
 _CHECK_PERIOD = 0.1  # seconds between looks for a commander; no gesture is as short
 _LONGEST_WAIT = 3.0  # seconds; a longer silence in a recording is cut short

@@ -28,7 +28,7 @@ from trajsig_ros.settings.groups import LIVE, TRACKERS
 
 _OUTPUTS = ("marker/camera_motion", "gesture", "gesture/rejected", "state", "activity")
 _NOT_INPUTS = ("/clock", "/parameter_events")
-_RESCAN = 0.5  # seconds between looks for topics that have appeared
+_RESCAN = 0.5  # seconds between looks for topics that have appeared; set by judgement
 # rosidl's names of the primitive types, where a .msg file has another.
 _MSG_NAMES = {"boolean": "bool", "octet": "byte", "float": "float32", "double": "float64"}
 

@@ -14,6 +14,7 @@ from trajsig_ros.nodes.support.parameters import ros_value
 from trajsig_ros.nodes.support.running import Session
 from trajsig_ros.settings.fields import Value
 
+# Set by judgement:
 DISCOVERY = 10.0  # seconds; Fast DDS can take 9 to connect where a process was lately killed
 
 _ANSWER = 60.0  # seconds; teach waits up to 30 for a stroke, and then writes the library

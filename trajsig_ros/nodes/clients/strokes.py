@@ -12,7 +12,7 @@ from trajsig_ros.settings.config import Config
 from trajsig_ros.trajectory.orientation import unmirrored
 from trajsig_ros.trajectory.stroke import Stroke
 
-_WAIT = 30.0  # seconds
+_WAIT = 30.0  # seconds for one move; set by judgement
 
 
 class StrokeListener(Remote):

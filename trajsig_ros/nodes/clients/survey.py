@@ -14,9 +14,10 @@ from trajsig_ros.nodes.support.subscriptions import best_offer, type_named
 from trajsig_ros.sources.points import POINT_TYPES, ROBOTS_TYPES
 from trajsig_ros.sources.topics import IMAGE_TYPES, INFO_TYPE
 
+# Set by judgement:
 _DISCOVERY, _SLOW_DISCOVERY = 2.0, 6.0  # seconds; the second is spent only while nothing is found
 _SENSOR_TYPES = {*IMAGE_TYPES, *POINT_TYPES} - {*ROBOTS_TYPES}
-_MOST_MESSAGES = 400  # bounds the memory that large images take
+_MOST_MESSAGES = 400  # bounds the memory that large images take; set by judgement
 
 
 class Survey(Node):

@@ -3,7 +3,7 @@
 from trajsig_ros import msg, srv
 from trajsig_ros.nodes.clients.remote import Remote
 
-_WAIT = 30.0  # seconds for the stroke
+_WAIT = 30.0  # seconds for the stroke; set by judgement
 
 
 class Teacher(Remote):

@@ -11,6 +11,7 @@ from trajsig_ros import msg
 from trajsig_ros.nodes.support.feed import NO_RECOGNIZER, Feed, result_detail
 from trajsig_ros.nodes.support.running import Session
 
+# Set by judgement:
 _FIRST_STATE = 4.0  # seconds that DDS gets to connect before the recognizer is called missing
 
 

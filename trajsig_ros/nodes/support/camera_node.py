@@ -29,6 +29,7 @@ from trajsig_ros.sources.observation import CameraMotion, Observation, PointObse
 from trajsig_ros.sources.stamps import stamp_of
 from trajsig_ros.sources.topics import rectified_by_name
 
+# Set by judgement:
 _CHECK_PERIOD = 2.5  # seconds between checks that frames are getting through
 _LONGEST_MISS = 1.0  # seconds; a longer gap is a camera that stopped, not frames that were lost
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 VIDEO_TOPIC = "video/image_raw"
 NEVER_IN_REPLAY = "a replay never commands a robot: leave `actions` out"
 
+# Set by judgement:
 _CHILD_SHUTDOWN = 15  # seconds; longer than the commander's own limits for its goal and for DDS
 # Python puts the working directory on the path, where a source tree would hide the built messages.
 _CHILD = """import sys

@@ -11,7 +11,7 @@ from trajsig_ros.camera.sensor import CameraSensor
 from trajsig_ros.nodes.support.stage import StageNode
 from trajsig_ros.trajectory.arrays import Array
 
-_PERIOD = 1 / 15  # seconds; drawing every frame would cost more than tracking it
+_PERIOD = 1 / 15  # seconds; drawing every frame would cost more than tracking it; set by judgement
 
 
 def bgr_message(pixels: Array, header: Header) -> Image:

@@ -16,7 +16,7 @@ _WAYS_OUT = (
     "ROS_STATIC_PEERS",
     "ROS_SUPER_CLIENT",
 )
-_PRIVATE_DOMAINS = range(70, 100)
+_PRIVATE_DOMAINS = range(70, 100)  # ROS domain ids; ROS advises those up to 101 on Linux
 _claims: dict[str, socket.socket] = {}
 
 

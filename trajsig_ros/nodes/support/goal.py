@@ -8,6 +8,7 @@ from typing import Any
 from action_msgs.msg import GoalStatus
 from action_msgs.srv import CancelGoal
 
+# Set by judgement:
 _ACCEPT_TIMEOUT = 5.0  # seconds; rclcpp and rclpy servers accept or reject as the request arrives
 _CANCEL_AGAIN = 1.0  # seconds between requests to cancel, for as long as the goal runs on
 _OUTCOMES = {

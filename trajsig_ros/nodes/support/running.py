@@ -20,9 +20,10 @@ from rclpy.signals import SignalHandlerOptions
 
 from trajsig_ros.errors import InputError
 
+# Set by judgement:
 _WAKE = 0.1  # seconds; a signal is noticed no later than this
 _LAST_WAKE = 0.001  # seconds; the same just before a deadline
-_LONGEST_SHUTDOWN = 10  # seconds
+_LONGEST_SHUTDOWN = 10  # seconds after which a process that hangs in closing is ended
 
 
 class Session:

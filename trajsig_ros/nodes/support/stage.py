@@ -21,9 +21,10 @@ from trajsig_ros.settings.topics import NAMESPACE
 
 HARDWARE_ID = "trajsig"
 SUBSCRIBERS = "subscribers: "  # and the topic: a key in the diagnostics
-DIAGNOSTICS_PERIOD = 1.0  # seconds
+DIAGNOSTICS_PERIOD = 1.0  # seconds between a node's reports; set by judgement
 
 _EVERY_NODES_TOPICS = ("/diagnostics", "/parameter_events")
+# Set by judgement:
 _WAITING_CALLS = 1000  # of one service
 _TICK = 0.1  # seconds between the periodic tasks
 _SHOWN_FOR = 3.0  # seconds for which a problem stays in the diagnostics

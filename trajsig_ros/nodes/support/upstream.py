@@ -21,6 +21,7 @@ try:
 except ImportError:
     cv_bridge = None
 
+# Set by judgement:
 _QUEUE = 30  # frames a stream
 _FIRST_PERIOD = 1 / 90  # seconds, until the cameras have shown their own
 

@@ -9,7 +9,8 @@ from trajsig_ros.recognition.hand.joints import BONES, hand_point
 from trajsig_ros.recognition.library import Library
 from trajsig_ros.sources.selection import HAND_LANDMARKS
 
-MOST_PICTURES = 200
+# Set by judgement:
+MOST_PICTURES = 200  # gestures that the page shows
 _FRAMES = 60  # of a figure, evenly spaced in time; enough for a smooth 8 or a wave
 
 

@@ -10,6 +10,7 @@ from trajsig_ros.recognition.hand.frames import total_speed
 from trajsig_ros.recognition.hand.motions import motions_from
 from trajsig_ros.trajectory.arrays import Array
 
+# Set by judgement:
 _SHARES = np.linspace(0.1, 1, 10)  # of how far the hand changes in the whole motion
 
 

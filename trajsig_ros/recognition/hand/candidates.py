@@ -19,17 +19,17 @@ from trajsig_ros.trajectory.arrays import Array, kernel
 
 CANDIDATE_WEIGHTS = Path(__file__).with_name("candidates.npz")
 
-# These were chosen by reason. The network was trained with them, so a change needs new weights.
+# Set by judgement. The network was trained with them, so a change needs new weights.
 SEARCH_PERIOD = 3  # frames between searches
 AFTER = 12  # frames after a motion's end that are awaited
 BEFORE = 45  # frames before its start that are considered
 
-_SHORTEST = 5  # frames
+_SHORTEST = 5  # frames in a motion
 _GROWTH = 1.35  # of the length, from one proposal to the next
 SLOWED = 0.5  # the speed after an end over the top speed just before it, at most
 LEAST_SPEED = 0.4  # hand lengths a second that a motion must reach
 _LONGEST_REST = 24  # frames within one motion
-_CONTEXT = 19  # numbers
+_CONTEXT = 19  # numbers that describe the speeds around a motion
 
 _CAUTION = 0.35  # log odds; chosen by trial on SHREC'21, since a wrong gesture is worse than none
 

@@ -12,7 +12,7 @@ from trajsig_ros.recognition.hand.motion_features import MOTION_STEPS
 from trajsig_ros.trajectory.arrays import Array
 
 MOTION_WEIGHTS = Path(__file__).with_name("encoder.npz")
-CODE_SIZE = 48  # numbers in a code
+CODE_SIZE = 48  # numbers in a code; set by judgement
 CODES = slice(0, 2 * CODE_SIZE)  # where a description holds its two codes
 MOTION_CODE, WHOLE_CODE = 0, 1  # the first code ignores a shape that the hand keeps throughout
 

@@ -11,8 +11,8 @@ import numpy as np
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-RATE = 30.0  # frames a second
-MAX_SECONDS = 600.0  # of one take, which bounds the memory for its frames
+RATE = 30.0  # frames a second: that of most cameras, and the networks were trained at it
+MAX_SECONDS = 600.0  # of one take, which bounds the memory for its frames; set by judgement
 
 # The pairs of joints whose distances give the shape. They are the same in both hands.
 PAIRS = np.array(
@@ -24,7 +24,7 @@ PAIRS = np.array(
         *[(4, 16), (4, 20), (4, 5), (4, 10)],
     ]
 )
-MAIN_PAIRS = 8  # the first so many suffice to measure how fast the shape changes
+MAIN_PAIRS = 8  # the first so many suffice to measure how fast the shape changes; set by judgement
 
 # Where each part of a frame begins. The last four are vectors in the axes of the joints.
 DISTANCES = 0
@@ -35,6 +35,7 @@ PALM = TIP + 3  # the place of the middle of the palm
 WIDTH = PALM + 3
 
 _BONES_IN_A_LENGTH = 4.4  # the sum of all 20 bones over the hand's length, in SHREC'21's hands
+# Set by judgement:
 DEPTH_WEIGHT = 0.5  # cameras measure depth worst, so motion along z counts for this much
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from trajsig_ros.recognition.hand.frames import WIDTH, change
 from trajsig_ros.trajectory.arrays import Array, kernel
 
+# Set by judgement:
 _BLOCK = 3  # frames that are averaged, so that jitter does not count as motion
 WINDOW = 3 * _BLOCK  # frames over which a hand must keep still: the shortest hold
 # Hand lengths by which the shape, the attitude and the place may change within that window. They

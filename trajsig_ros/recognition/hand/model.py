@@ -30,6 +30,7 @@ from trajsig_ros.trajectory.stroke import MIN_POINTS, Stroke
 
 SHAPE, MOTION, PATH = "held shape", "motion", "path"
 
+# Set by judgement:
 _LEAST_PATH = 0.8  # hand lengths across; the fingers alone move a fingertip by up to 0.6
 # A gesture's examples of one kind are mistakes if it has so many times as many of the other. A wag
 # so slight that it passes for a held shape would otherwise make every raised finger fire.

@@ -21,10 +21,10 @@ from trajsig_ros.recognition.hand.frames import (
 )
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-MOTION_STEPS = 32
+MOTION_STEPS = 32  # along a motion; set by judgement, and the encoder was trained with it
 MOTION_FEATURES = ALONG + MAIN_PAIRS + 24
 
-# These were chosen by reason. The encoder was trained with them, so a change needs new weights.
+# Set by judgement. The encoder was trained with them, so a change needs new weights.
 _SMALL = 0.12  # hand lengths; a path much smaller than this is not enlarged to the standard size
 _IDLE = 0.003  # hand lengths of progress that a frame makes without moving
 

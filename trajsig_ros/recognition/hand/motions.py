@@ -17,6 +17,7 @@ from trajsig_ros.trajectory.arrays import Array, kernel
 # A motion's description is one row: its two codes, four sizes, and its first and last shape.
 SIZES = slice(encoder.CODES.stop, encoder.CODES.stop + 4)  # log of its seconds and three extents
 ENDS = slice(SIZES.stop, SIZES.stop + 2 * MAIN_PAIRS)
+# Set by judgement:
 ACTIVE = 0.15  # the share of its top speed above which a hand counts as moving
 _LEAST_EXTENT = 0.1  # hand lengths, added so that the logarithm of jitter says nothing
 

@@ -32,7 +32,7 @@ from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
 __all__ = ["HandRecognizer"]
 
-HOLD = 18  # frames for which a shape must be held
+HOLD = 18  # frames for which a shape must be held; set by judgement
 
 # Warping tells intricate paths apart better than the codes do, so a motion's likeness gains this
 # weight times the amount by which its path scores above the usual. Chosen by trial on EgoGestAR.

@@ -1,6 +1,6 @@
 """Report a held shape once, when the hand has kept still in it.
 
-The constants were chosen by reason, and checked on SHREC'21's streams and on people who talk.
+The constants were set by judgement, and checked on SHREC'21's streams and on people who talk.
 """
 
 import math

@@ -9,7 +9,8 @@ from trajsig_ros.recognition.spotting.events import Event
 from trajsig_ros.recognition.spotting.samples import SampleBuffer
 from trajsig_ros.trajectory.arrays import Array
 
-KEPT = 12.0  # seconds
+# Set by judgement:
+KEPT = 12.0  # seconds of joints
 _SHAPE_FRAMES = 6  # the latest, whose mean is the hand's shape
 
 

@@ -13,7 +13,7 @@ from trajsig_ros.recognition.recognizer import Recognizer
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import RECOGNIZER
 
-# These bound the time of a check.
+# These bound the time of a check. Set by judgement.
 _MOST_ADVISED = 20  # each new example retrains; a whole dataset is for `faults_in`
 _MOST_CONSULTED = 1000  # examples that one is compared with
 _FOLDS = 5  # of the cross-validation

@@ -23,11 +23,12 @@ from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 FORMAT = "trajsig-library"
 VERSION = 2  # which differs from 1 only in that hands and single points may share a library
 AXES = ("optical", "source")
-MAX_BYTES = 2_000_000_000
-MAX_LABEL = 1000
+# Set by judgement:
+MAX_BYTES = 2_000_000_000  # in a library's file
+MAX_LABEL = 1000  # characters
 
 _END = b'{"end": "trajsig-library"}'
-_LONGEST_HEADER = 65536
+_LONGEST_HEADER = 65536  # bytes; set by judgement
 _FLOAT = np.dtype("<f8")
 
 
