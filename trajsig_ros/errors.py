@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+__all__ = ["InputError"]
+
+
 Report = Callable[[str], None]  # takes a note on what was chosen or skipped
 
 

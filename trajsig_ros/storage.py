@@ -14,8 +14,6 @@ from pathlib import Path
 
 from trajsig_ros.errors import InputError
 
-__all__ = ["replace_whole", "replacing", "user_folder"]
-
 # Set by judgement:
 _PATIENCE = 60.0  # seconds to wait for another writer; far longer than the largest library takes
 _POLL = 0.005  # seconds between tries for the lock

@@ -11,8 +11,6 @@ from trajsig_ros.actions.document import YamlEntry, YamlValue, read_document, su
 from trajsig_ros.actions.interfaces import interface_named, is_velocity, message_from, zero_velocity
 from trajsig_ros.errors import InputError
 
-__all__ = ["Action", "ActionKind", "read_actions"]
-
 REPEAT_PERIOD = 0.05  # seconds between repeats of a message: 20 Hz, Nav2's controller's default
 # Set by judgement:
 LONGEST_MOTION = 30.0  # seconds; 15 m at 0.5 m/s, beyond which no camera would see a stop

@@ -28,8 +28,6 @@ from trajsig_ros.sources.primary import PrimaryTrack
 from trajsig_ros.sources.stamps import SECOND, StampClock, stamp_of
 from trajsig_ros.trajectory.arrays import Array
 
-__all__ = ["CameraSensor"]
-
 # Set by judgement:
 _LONGEST_FLOW = 1.0  # seconds; a slower drift is reported as if it came in the last frame
 _CAUSES_KEPT = 20  # causes of dropped frames that are counted apart

@@ -10,8 +10,6 @@ from typing import NamedTuple
 from trajsig_ros.cli.options import Parser, print_and_exit
 from trajsig_ros.errors import InputError
 
-__all__ = ["main"]
-
 
 class Subcommand(NamedTuple):
     """What `trajsig NAME --help` shows. `Parser` says what `common` means."""

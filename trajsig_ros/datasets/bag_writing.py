@@ -9,6 +9,9 @@ from rosbags import rosbag1, rosbag2
 from trajsig_ros.bags.types import message_types
 from trajsig_ros.errors import InputError
 
+__all__ = ["write_bag"]
+
+
 _STORAGE = {"mcap": rosbag2.StoragePlugin.MCAP, "sqlite3": rosbag2.StoragePlugin.SQLITE3}
 
 

@@ -5,7 +5,8 @@ from trajsig_ros.recognition.library import FILE_NAME, Example, Library, Library
 from trajsig_ros.storage import user_folder
 from trajsig_ros.trajectory.stroke import stroke_from
 
-__all__ = ["BUILT_IN", "existing_library_file", "library_file", "open_library"]
+__all__ = ["open_library"]
+
 
 BUILT_IN = ("starter", "digits", "signs")
 

@@ -20,8 +20,6 @@ from trajsig_ros.tables.points import is_trackable, main_track, observations_of,
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.recording import LAB_AXES, Mark, Recording, people_in
 
-__all__ = ["Reader"]
-
 _MARGIN = 0.2  # seconds around a marked part, in which the filters settle; set by judgement
 _AT_REST = 0.05  # of a track's size: what a resting marker may wander; chosen by trial
 

@@ -10,6 +10,9 @@ from trajsig_ros.marker.colour import colour_from
 from trajsig_ros.settings.tracking import RGBD, STEREO
 from trajsig_ros.trajectory.arrays import Array
 
+__all__ = ["Background", "Scene"]
+
+
 _FOCAL = 525 / 640  # image widths, as a Kinect's
 # Set by judgement:
 _WALL = 3.0  # metres to a background that has no depth of its own

@@ -13,6 +13,9 @@ from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.sources.topics import Sensors
 from trajsig_ros.trajectory.arrays import Array
 
+__all__ = ["scene_messages"]
+
+
 FRAME = "camera_optical_frame"
 START = 1_700_000_000 * SECOND  # the first stamp: any date will do
 

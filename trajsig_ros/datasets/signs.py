@@ -5,8 +5,6 @@ import numpy as np
 from trajsig_ros.datasets.hand_model import facing_camera, joints_from, posture
 from trajsig_ros.trajectory.arrays import Array
 
-__all__ = ["SIGNS", "sign_examples"]
-
 _OPEN, _CLOSED, _INDEX = (0, 0, 0, 0), (1, 1, 1, 1), (0, 1, 1, 1)
 _TWO, _THREE = (0, 0, 1, 1), (0, 0, 0, 1)
 

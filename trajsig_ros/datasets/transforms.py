@@ -14,6 +14,9 @@ from trajsig_ros.sources.points import TF_TYPE
 from trajsig_ros.sources.stamps import SECOND, stamp_of
 from trajsig_ros.sources.transforms import NO_TRANSFORM, MissingTransformError, Pose, Transformer
 
+__all__ = ["in_fixed_frame"]
+
+
 # Set by judgement:
 _LOOK_AHEAD = 5 * SECOND  # localisers date their transforms ahead, and slow links come late
 

@@ -10,6 +10,8 @@ from trajsig_ros.descriptors.shape_tree import ShapeTree, shape_tree
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array, kernel
 
+__all__ = ["CurvatureTree", "curvature_tree"]
+
 
 class CurvatureTree(NamedTuple):
     """A shape tree, and a row of values between 0 and 1 for each of its nodes, in d dimensions."""

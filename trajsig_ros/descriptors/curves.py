@@ -9,6 +9,9 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array, kernel
 from trajsig_ros.trajectory.resampling import arc_lengths, resampled
 
+__all__ = ["mean_template"]
+
+
 # Set by judgement:
 ROUNDING = 1e-9  # a length or an angle this small beside its peers is rounding, not shape
 TEMPLATE_FRAMES = 100  # Wu & Li, section 5.4

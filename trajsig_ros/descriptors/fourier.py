@@ -19,6 +19,9 @@ from trajsig_ros.settings.description import DescriptionSettings
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import Stroke
 
+__all__ = ["fourier_descriptor", "fourier_distance"]
+
+
 # Distances at which one gesture becomes another, as shares of the stroke's size; chosen by trial.
 _BORDER = 0.36
 _LITERAL_BORDER = 0.9

@@ -6,6 +6,8 @@ from typing import Any, Protocol
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import Stroke
 
+__all__ = ["Method"]
+
 
 class Method(Protocol):
     """Made from `DescriptionSettings`. A description is one array, so a message can carry it."""

@@ -8,6 +8,9 @@ from trajsig_ros.descriptors.signature import in_space, signature_by
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array
 
+__all__ = ["curve_from_signature", "starting_rotation", "step_lengths", "turning_signature"]
+
+
 _ORTHONORMAL = 1e-3  # lets through a rotation that was typed with four decimals; set by judgement
 
 

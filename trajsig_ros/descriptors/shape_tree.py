@@ -9,6 +9,9 @@ from trajsig_ros.descriptors.curves import ROUNDING, curve_from
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array, kernel
 
+__all__ = ["ShapeTree", "shape_tree"]
+
+
 MAX_DEPTH = 12  # a comparison lays out 2 ** depth slots; set by judgement
 
 

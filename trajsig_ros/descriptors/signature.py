@@ -15,6 +15,9 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.resampling import arc_lengths
 
+__all__ = ["accurate_signature", "approximate_signature"]
+
+
 # Eq. 6 needs a fourth derivative, so a quintic unless the points are too few. SciPy 1.8 has no 4.
 _SPLINE_DEGREES = (5, 3, 2)
 _SPLINE_ROUNDING = 1e-7  # radians over the whole curve; a spline's derivatives lose more digits

@@ -26,6 +26,9 @@ from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.resampling import arc_lengths
 from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
+__all__ = ["warping_between"]
+
+
 _ROWS = SIGNATURE_STEPS + 1
 _FINE = 65  # points of the even stroke from which parts are hidden; set by judgement
 # Chosen by trial on the sets of benchmarks/accuracy.py:

@@ -23,6 +23,9 @@ from trajsig_ros.descriptors.signature import in_space
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import stroke_from
 
+__all__ = ["multiscale_signature"]
+
+
 SIGNATURE_STEPS = 32  # along a stroke, so a signature has one more row; set by judgement
 # Chosen by trial on the sets of benchmarks/accuracy.py:
 _SPACINGS = (2, 5, 12)  # steps from a point to the others of its triangle

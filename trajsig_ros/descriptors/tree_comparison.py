@@ -9,6 +9,8 @@ from trajsig_ros.descriptors.shape_tree import ShapeTree
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array, kernel
 
+__all__ = ["corresponding_nodes", "tree_distance"]
+
 
 def tree_distance(sample: CurvatureTree, reference: CurvatureTree) -> float:
     """Eq. 16. It sums over the sample's nodes, so on uneven trees the order matters."""

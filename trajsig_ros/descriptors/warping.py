@@ -10,6 +10,9 @@ from trajsig_ros.descriptors.curves import ROUNDING, norm
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array, kernel
 
+__all__ = ["Warping", "printed_terms", "warp"]
+
+
 MAX_WARPED_ROWS = 5000  # the work, and the memory of a path, grow with the square; set by judgement
 NO_SKIP = np.inf  # the price of leaving out a template's point, when none may be left out
 TERMS = 6  # columns of `printed_terms`

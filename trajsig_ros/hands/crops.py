@@ -12,8 +12,6 @@ import numpy as np
 
 from trajsig_ros.trajectory.arrays import Array
 
-__all__ = ["Crop", "crop_around_joints", "crop_around_palm"]
-
 _PALM_SCALE, _PALM_SHIFT = 2.6, 0.5  # of the palm's box; the shift is towards the fingers
 _JOINTS_SCALE, _JOINTS_SHIFT = 2.0, 0.1  # the same for the box of the steady joints
 _STEADY = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # all but the fingers' outer joints

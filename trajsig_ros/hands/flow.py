@@ -8,8 +8,6 @@ import numpy as np
 from trajsig_ros.hands.crops import Crop
 from trajsig_ros.trajectory.arrays import Array
 
-__all__ = ["HandFlow"]
-
 # Set by judgement:
 _PATCH = 72  # pixels a side, which leaves a finger about three wide
 _MARGIN = 1.4  # the patch's side over that of the hand's crop

@@ -11,8 +11,6 @@ from trajsig_ros.hands.networks import Landmarks, Networks, Palm
 from trajsig_ros.hands.search import PalmSearch
 from trajsig_ros.hands.skeleton import palm_centre
 
-__all__ = ["HandFollower"]
-
 _LITE_COST, _FULL_COST = 0.43, 0.88  # of the landmark models in palm searches, timed on x86_64
 
 # The rest were chosen by trial on the clips of benchmarks/hand_tracking.py.

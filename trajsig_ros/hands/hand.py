@@ -11,8 +11,6 @@ from trajsig_ros.hands.flow import HandFlow
 from trajsig_ros.hands.networks import Landmarks
 from trajsig_ros.hands.skeleton import mean_distance
 
-__all__ = ["USABLE", "Hand"]
-
 # All were chosen by trial on the clips of benchmarks/hand_tracking.py. Lengths are in sides of
 # the hand's crop, which is about one and a half times as long as the open hand.
 USABLE = 0.4  # the presence below which the model's joints are ignored

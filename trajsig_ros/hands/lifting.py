@@ -16,8 +16,6 @@ from trajsig_ros.camera.tracker import Frame
 from trajsig_ros.hands.skeleton import PARENTS, palm_centre
 from trajsig_ros.trajectory.arrays import Array
 
-__all__ = ["HandLifter", "pixels_a_metre"]
-
 _BONES = 0.78  # metres in an adult's twenty bones: 9 cm to each knuckle, 8 in each digit
 _USUAL_VIEW = math.radians(65)  # across the image's long side, as in most webcams
 # The estimate from size scatters by 5 %, and by up to 12 % in a track's first frame, on the

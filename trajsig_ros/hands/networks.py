@@ -21,8 +21,6 @@ from trajsig_ros.hands.crops import Crop, crop_around_palm
 from trajsig_ros.hands.store import read_model, runtime
 from trajsig_ros.trajectory.arrays import Array
 
-__all__ = ["HandNetworks", "Landmarks", "Networks", "Palm", "landmarks_from", "palms_from"]
-
 _PALM_INPUT, _LANDMARK_INPUT = 192, 224  # pixels a side, as the models were made
 _QUICK_INPUT = 128  # the same for a quick search; set by judgement
 # The palm detector is convolutional, so it runs on a smaller input once its two upsampling layers

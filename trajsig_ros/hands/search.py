@@ -15,8 +15,6 @@ import numpy as np
 from trajsig_ros.hands.crops import Crop
 from trajsig_ros.trajectory.arrays import Array
 
-__all__ = ["PalmSearch", "Window"]
-
 # The detector finds palms of 10 to 60 of its 192 pixels, so these sizes overlap well.
 # Set by judgement:
 _WINDOWS = (1.0, 0.45, 0.2)  # shares of the image's short side

@@ -14,8 +14,6 @@ from typing import Any
 from trajsig_ros.errors import InputError
 from trajsig_ros.storage import replace_whole
 
-__all__ = ["fetch_models", "models_folder", "read_model", "runtime"]
-
 # The makers publish the models (Apache-2.0) inside their wheel. It is unpacked, never installed,
 # so one platform's wheel serves every machine.
 _WHEEL = (

@@ -16,8 +16,6 @@ from trajsig_ros.hands.skeleton import PARENTS
 from trajsig_ros.settings.tracking import TrackingSettings
 from trajsig_ros.trajectory.arrays import Array
 
-__all__ = ["HandTracker"]
-
 _BONE_INK = (0, 220, 255)
 
 

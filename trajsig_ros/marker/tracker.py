@@ -25,8 +25,6 @@ from trajsig_ros.marker.track import MarkerTrack
 from trajsig_ros.settings.tracking import TrackingSettings
 from trajsig_ros.trajectory.arrays import Array
 
-__all__ = ["ColourTracker"]
-
 # Set by judgement:
 _FADE_IN, _BLACK = 2.0, 40  # seconds for which a video may begin darker than so many levels
 

@@ -12,7 +12,7 @@ from trajsig_ros.recognition.library import Library
 from trajsig_ros.settings.config import Config
 from trajsig_ros.sources.observation import CameraMotion, Reading
 
-__all__ = ["gestures_in", "strokes_in"]
+__all__ = ["gestures_in"]
 
 
 def strokes_in(observations: Iterable[Reading], settings: Config) -> Iterator[CutStroke]:

@@ -7,8 +7,6 @@ from trajsig_ros.hands.tracker import HandTracker
 from trajsig_ros.marker.tracker import ColourTracker
 from trajsig_ros.settings.tracking import TrackingSettings
 
-__all__ = ["sensor_for"]
-
 
 def sensor_for(settings: TrackingSettings, decode: Decoder | None = None) -> CameraSensor:
     """A camera's sensor, with the tracker that the `marker` setting asks for."""

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from trajsig_ros.settings.fields import Settings, setting
 
-__all__ = ["SpottingSettings"]
-
 
 @dataclass(frozen=True)
 class SpottingSettings(Settings):

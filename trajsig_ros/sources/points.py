@@ -24,8 +24,6 @@ from trajsig_ros.sources.stamps import StampClock, stamp_of
 from trajsig_ros.sources.tf_frames import LatestFrames, pose_numbers, rotated
 from trajsig_ros.trajectory.arrays import Array
 
-__all__ = ["POINT_TYPES", "PointSource"]
-
 TRACKS_TYPE = "trajsig_ros/msg/Tracks"
 CAMERA_MOTION_TYPE = "trajsig_ros/msg/CameraMotion"
 SKELETON_TYPE = "hri_msgs/msg/Skeleton2D"

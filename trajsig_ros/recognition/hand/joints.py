@@ -7,8 +7,6 @@ from trajsig_ros.hands.skeleton import PARENTS
 from trajsig_ros.sources.selection import HAND_LANDMARKS
 from trajsig_ros.trajectory.arrays import Array
 
-__all__ = ["BONES", "HAND_SHAPE", "hand_point"]
-
 HAND_SHAPE = (len(HAND_LANDMARKS), 3)
 POINT_SHAPE = (1, 3)  # of the other examples that a library of hands may hold
 FINGERS = np.arange(1, 21).reshape(5, 4)  # thumb first; each from its base to its tip

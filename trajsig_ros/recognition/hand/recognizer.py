@@ -30,8 +30,6 @@ from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.cleaning import cleaned
 from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
-__all__ = ["HandRecognizer"]
-
 HOLD = 18  # frames for which a shape must be held; set by judgement
 
 # Warping tells intricate paths apart better than the codes do, so a motion's likeness gains this

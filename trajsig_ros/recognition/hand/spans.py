@@ -25,8 +25,6 @@ from trajsig_ros.recognition.hand.joints import require_hand
 from trajsig_ros.trajectory.arrays import Array, kernel
 from trajsig_ros.trajectory.stroke import stroke_from
 
-__all__ = ["DOWN", "UP", "example_span", "repetition_spans"]
-
 UP, DOWN = -1, 1  # along optical y
 
 # Hand lengths:

@@ -31,8 +31,6 @@ from trajsig_ros.recognition.spotting.samples import StreamClock
 from trajsig_ros.recognition.spotting.spotter import Spotter, checked_sample
 from trajsig_ros.trajectory.stroke import MAX_VALUE
 
-__all__ = ["HandSpotter"]
-
 
 class HandSpotter(Spotter):
     """Takes (21, 3) joints. It also takes (3,) points, in which it finds only paths."""
