@@ -10,7 +10,6 @@ from streams import START, observations
 
 from trajsig_ros.cli.main import main
 from trajsig_ros.datasets.libraries import library_file, open_library
-from trajsig_ros.datasets.teaching import export_csv
 from trajsig_ros.errors import InputError
 from trajsig_ros.pipeline.events import Kind, Sample
 from trajsig_ros.pipeline.model import LibraryModel
@@ -20,6 +19,7 @@ from trajsig_ros.pipeline.teaching import Demonstration
 from trajsig_ros.recognition.hand.model import kind_of
 from trajsig_ros.recognition.library import Example, Library, LibraryFile
 from trajsig_ros.settings.config import Config
+from trajsig_ros.tables.examples import export_csv
 from trajsig_ros.trajectory.stroke import stroke_from
 
 VERSION_2 = Path(__file__).parents[1] / "recognition" / "library_version_2.jsonl"

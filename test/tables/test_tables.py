@@ -4,11 +4,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from trajsig_ros.datasets.teaching import export_csv
 from trajsig_ros.errors import InputError
 from trajsig_ros.recognition.library import Example
 from trajsig_ros.settings.reading import ReadingSettings
 from trajsig_ros.tables import text as table_text
+from trajsig_ros.tables.examples import export_csv
 from trajsig_ros.tables.strokes import read_table
 from trajsig_ros.trajectory import recording
 from trajsig_ros.trajectory.stroke import stroke_from

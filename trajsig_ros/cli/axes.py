@@ -6,7 +6,8 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trajsig_ros.cli.options import add_settings, as_options, chosen_settings, tell
+from trajsig_ros.cli.options import add_settings, as_options, chosen_settings
+from trajsig_ros.cli.printing import tell
 from trajsig_ros.cli.ros import add_namespace, require_ros
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.buffer import AxesSettings, ChannelSettings

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from trajsig_ros.cli import files
 from trajsig_ros.cli.options import add_library, chosen_settings
+from trajsig_ros.cli.printing import warn_all
 from trajsig_ros.errors import InputError, printable
 from trajsig_ros.reasons import Reason
 from trajsig_ros.settings.config import Config
@@ -33,8 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """A refusal is an answer; only a file or stroke that cannot be used fails the command."""
+    from trajsig_ros.datasets.axes import with_axes
     from trajsig_ros.datasets.libraries import open_library
-    from trajsig_ros.datasets.teaching import with_axes
     from trajsig_ros.pipeline.model import LibraryModel
     from trajsig_ros.trajectory.recording import LAB_AXES
 
@@ -67,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
         except InputError as error:
             named = recording.source in str(error)
             reader.problems.append(str(error) if named else f"{recording.source}: {error}")
-    files.warn_all(reader.problems)
+    warn_all(reader.problems)
     return int(bool(reader.problems))
 
 
@@ -88,7 +89,7 @@ def _replayed(
 
 
 def _judged(model: "LibraryModel", recording: "Recording", settings: Config) -> "Result":
-    from trajsig_ros.datasets.teaching import UnknownAxesError, in_axes
+    from trajsig_ros.datasets.axes import UnknownAxesError, in_axes
     from trajsig_ros.recognition import Result
     from trajsig_ros.trajectory.cleaning import cleaned
     from trajsig_ros.trajectory.recording import LAB_ADVICE

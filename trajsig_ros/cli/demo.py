@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from trajsig_ros.cli.options import tell
+from trajsig_ros.cli.printing import tell
 from trajsig_ros.cli.ros import positive, require_ros
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.tracking import CAMERAS, RGBD

@@ -11,8 +11,8 @@ from trajsig_ros.cli.options import (
     add_topic,
     as_options,
     chosen_settings,
-    tell,
 )
+from trajsig_ros.cli.printing import tell
 from trajsig_ros.cli.ros import positive, require_ros
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.buffer import AxesSettings, ChannelSettings

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from trajsig_ros.cli import files
-from trajsig_ros.cli.options import chosen_settings, tell
+from trajsig_ros.cli.options import chosen_settings
+from trajsig_ros.cli.printing import ProgressLine, print_table, tell, warn, warn_all
 from trajsig_ros.settings.evaluation import EvaluationSettings
 from trajsig_ros.settings.groups import DECISION
 
@@ -36,8 +37,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from trajsig_ros.datasets.axes import in_axes, library_axes, with_axes
     from trajsig_ros.datasets.libraries import open_library
-    from trajsig_ros.datasets.teaching import in_axes, library_axes, with_axes
     from trajsig_ros.evaluation.dataset import dataset_from, hash_of
     from trajsig_ros.evaluation.evaluate import evaluate
     from trajsig_ros.evaluation.report.page import Provenance, write_report
@@ -60,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
         teaching = list(map(turn, teaching))
         dataset = dataset_from(recordings, evaluation.protocol, axes, turn, reader.problems.append)
     finally:
-        files.warn_all([f"left out {problem}" for problem in reader.problems])
+        warn_all([f"left out {problem}" for problem in reader.problems])
     tell(dataset.summary)
     folder = args.out or Path(f"evaluation-{Path(args.dataset[0]).resolve().stem}")
     folder.mkdir(parents=True, exist_ok=True)  # fail now, not after the work
@@ -70,13 +71,13 @@ def run(args: argparse.Namespace) -> int:
         evaluation,
         library=library,
         teaching=teaching,
-        progress=files.ProgressLine(),
+        progress=ProgressLine(),
     )
     tell(f"Protocol {findings.protocol}")
     if args.json:
         print(*map(json.dumps, findings.scores), sep="\n")
     else:
-        files.print_table(findings.table)
+        print_table(findings.table)
     examples = library.examples if library else ()
     taught = [
         *teaching,
@@ -92,5 +93,5 @@ def run(args: argparse.Namespace) -> int:
         (EvaluationSettings, *DECISION, *files.READING),
         {name: getattr(args, name) for name in ("compare", "library", "examples", "axes", "topic")},
     )
-    files.warn(f"Wrote {write_report(folder, findings, about)}, results.json and predictions.csv")
+    warn(f"Wrote {write_report(folder, findings, about)}, results.json and predictions.csv")
     return 0

@@ -8,8 +8,8 @@ from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING
 
-from trajsig_ros.cli import files
 from trajsig_ros.cli.options import add_library, add_settings, chosen_settings
+from trajsig_ros.cli.printing import counted, print_table
 from trajsig_ros.errors import InputError, printable
 from trajsig_ros.settings.groups import RECOGNIZER
 
@@ -73,10 +73,10 @@ def _list(args: argparse.Namespace) -> None:
 
             for row, examples in zip(rows, groups.values(), strict=True):
                 row["kind"] = ", ".join(sorted({kind_of(one.stroke) for one in examples}))
-        files.print_table(rows)
+        print_table(rows)
         shapes = {shape_text(one.stroke.points) for one in library.examples}
         shape = "hands and paths" if len(shapes) > 1 else shapes.pop()
-        print(f"{files.counted(len(library.examples), 'example')}, {shape}, {library.axes} axes")
+        print(f"{counted(len(library.examples), 'example')}, {shape}, {library.axes} axes")
     else:
         print("The library is empty.")
 
@@ -98,33 +98,33 @@ def _check(args: argparse.Namespace) -> None:
 
     library = _opened(args)
     faults = faults_in(library, chosen_settings(args))
-    examples = files.counted(len(library.examples), "example")
-    remarks = files.counted(len(faults), "remark")
+    examples = counted(len(library.examples), "example")
+    remarks = counted(len(faults), "remark")
     print(*map(printable, faults), f"The file is sound: {examples}, {remarks}.", sep="\n")
 
 
 def _rename(args: argparse.Namespace) -> None:
     """Give a gesture another label."""
     count = _file(args).rename(args.label, args.new_label, merge=args.merge)
-    print(f"Renamed {files.counted(count, 'example')} of {args.label!r} to {args.new_label!r}")
+    print(f"Renamed {counted(count, 'example')} of {args.label!r} to {args.new_label!r}")
 
 
 def _remove(args: argparse.Namespace) -> None:
     """Forget a gesture, or some of its examples."""
     count = _file(args).forget(args.label, args.example)
-    print(f"Removed {files.counted(count, 'example')}; `trajsig library undo` reverses this")
+    print(f"Removed {counted(count, 'example')}; `trajsig library undo` reverses this")
 
 
 def _undo(args: argparse.Namespace) -> None:
     """Bring back what was last removed."""
     restored = _file(args).undo()
     label = "negative" if restored[0].label is None else repr(restored[0].label)
-    print(f"Restored {files.counted(len(restored), f'{label} example')}")
+    print(f"Restored {counted(len(restored), f'{label} example')}")
 
 
 def _purge(args: argparse.Namespace) -> None:
     """Delete removed examples for good."""
-    print(f"Deleted {files.counted(_file(args).purge(), 'removed example')} for good")
+    print(f"Deleted {counted(_file(args).purge(), 'removed example')} for good")
 
 
 def _copy(args: argparse.Namespace) -> None:
@@ -134,12 +134,12 @@ def _copy(args: argparse.Namespace) -> None:
     library, target = _opened(args), library_file(str(args.path))
     _refuse_to_overwrite(target.path, args)
     target.add(library.examples, library.axes)
-    print(f"Added {files.counted(len(library.examples), 'example')} to {target.path}")
+    print(f"Added {counted(len(library.examples), 'example')} to {target.path}")
 
 
 def _export(args: argparse.Namespace) -> None:
     """Write the raw samples to one CSV file."""
-    from trajsig_ros.datasets.teaching import export_csv
+    from trajsig_ros.tables.examples import export_csv
 
     if args.path.suffix.lower() != ".csv":
         raise InputError(f"{args.path} must end in .csv; `trajsig library copy` makes a library")
@@ -153,7 +153,7 @@ def _export(args: argparse.Namespace) -> None:
         _refuse_to_overwrite(path, args)
     for path, own in tables.items():
         export_csv(own, path)
-        print(f"Wrote {files.counted(len(own), 'example')} to {path}")
+        print(f"Wrote {counted(len(own), 'example')} to {path}")
 
 
 def _draw(args: argparse.Namespace) -> None:
@@ -165,7 +165,7 @@ def _draw(args: argparse.Namespace) -> None:
     _refuse_to_overwrite(args.path, args)
     figure, drawn = library_figure(library)
     save(figure, args.path)
-    print(f"Drew {drawn:,} of {files.counted(len(library.examples), 'example')} in {args.path}")
+    print(f"Drew {drawn:,} of {counted(len(library.examples), 'example')} in {args.path}")
 
 
 def _opened(args: argparse.Namespace) -> "Library":

@@ -4,7 +4,7 @@ import argparse
 import sys
 from typing import Any
 
-from trajsig_ros.cli.options import tell
+from trajsig_ros.cli.printing import tell
 from trajsig_ros.cli.ros import add_namespace, positive, require_ros
 from trajsig_ros.errors import InputError
 

@@ -1,10 +1,9 @@
-"""The commands' parser and its two helps, options made from the settings, and progress text."""
+"""The commands' parser and its two helps, and the options that several commands have."""
 
 import argparse
 import difflib
 import itertools
 import re
-import sys
 import textwrap
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
@@ -181,8 +180,3 @@ def given_settings(args: argparse.Namespace) -> dict[str, Any]:
     given = {name: value for preset in args.config for name, value in read_preset(preset).items()}
     given |= vars(args)
     return {name: given[name] for name in args.declared_settings if name in given}
-
-
-def tell(text: str) -> None:
-    """Progress and warnings go to standard error, which leaves standard output to results."""
-    print(text, file=sys.stderr, flush=True)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from trajsig_ros.cli import files
 from trajsig_ros.cli.options import add_library, chosen_settings
+from trajsig_ros.cli.printing import warn, warn_all
 from trajsig_ros.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,8 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from trajsig_ros.datasets.axes import in_axes, library_axes
     from trajsig_ros.datasets.libraries import library_file, open_library
-    from trajsig_ros.datasets.teaching import in_axes, library_axes
     from trajsig_ros.evaluation.report.drawing import format_of, save
     from trajsig_ros.evaluation.report.stroke_figure import stroke_figure
     from trajsig_ros.recognition.library import Example, Library
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     format_of(out)
     reader = files.reader_for(args, settings)
     recordings = files.strokes_of(reader, [args.file])
-    files.warn_all(reader.problems)
+    warn_all(reader.problems)
     if not 1 <= args.stroke <= len(recordings):
         raise InputError(f"{args.file} has no stroke {args.stroke}: it has {len(recordings)}")
     recording = recordings[args.stroke - 1]
@@ -49,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     paths = (Example(one.label, _path_of(one.stroke)) for one in library.examples)
     templates = [one for one in paths if one.stroke.points.shape[1:] == stroke.points.shape[1:]]
     if library.examples and not templates:
-        files.warn("the library's strokes have another dimension or other markers than this one")
+        warn("the library's strokes have another dimension or other markers than this one")
     save(stroke_figure(recording.source, stroke, Library(templates, library.axes), settings), out)
     print(f"Drew stroke {args.stroke} of {len(recordings):,} in {out}")
     return 0

@@ -2,7 +2,7 @@
 
 import argparse
 
-from trajsig_ros.cli.options import tell
+from trajsig_ros.cli.printing import tell
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.tracking import HAND
 

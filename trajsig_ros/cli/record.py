@@ -6,7 +6,7 @@ import math
 import time
 from pathlib import Path
 
-from trajsig_ros.cli.options import tell
+from trajsig_ros.cli.printing import tell
 from trajsig_ros.cli.ros import add_namespace, positive, require_ros
 
 

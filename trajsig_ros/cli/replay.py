@@ -14,8 +14,8 @@ from trajsig_ros.cli.options import (
     as_options,
     chosen_settings,
     given_settings,
-    tell,
 )
+from trajsig_ros.cli.printing import tell
 from trajsig_ros.cli.ros import add_ros_arguments, positive, require_ros, ros_arguments
 from trajsig_ros.errors import printable
 from trajsig_ros.settings.buffer import TransformSettings

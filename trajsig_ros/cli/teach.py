@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from trajsig_ros.cli import files, live
 from trajsig_ros.cli.options import chosen_settings
+from trajsig_ros.cli.printing import counted, warn, warn_all
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.config import Config
 
@@ -60,8 +61,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _teach_files(args: argparse.Namespace, settings: Config) -> int:
+    from trajsig_ros.datasets.axes import in_axes, library_axes
     from trajsig_ros.datasets.libraries import library_file
-    from trajsig_ros.datasets.teaching import in_axes, library_axes
     from trajsig_ros.recognition.library import Example, Library
     from trajsig_ros.recognition.library.checks import advice_on_additions
 
@@ -70,7 +71,7 @@ def _teach_files(args: argparse.Namespace, settings: Config) -> int:
     reader = files.reader_for(args, settings)
     recordings = files.strokes_of(reader, args.files)
     if reader.problems:
-        files.warn_all(reader.problems)
+        warn_all(reader.problems)
         raise InputError("nothing was taught: mend or leave out the files above")
     try:
         recordings = _labelled(_meant(recordings, args), args)
@@ -83,8 +84,8 @@ def _teach_files(args: argparse.Namespace, settings: Config) -> int:
         raise InputError(f"{error}. Nothing was taught") from error
     for label, count in Counter(recording.label for recording in recordings).items():
         kind = "negative" if label is None else repr(label)
-        print(f"Taught {files.counted(count, f'{kind} example')} in {file.path}")
-    files.warn_all(advice)
+        print(f"Taught {counted(count, f'{kind} example')} in {file.path}")
+    warn_all(advice)
     return 0
 
 
@@ -97,18 +98,28 @@ def _meant(recordings: list["Recording"], args: argparse.Namespace) -> list["Rec
         return [recordings[number - 1] for number in args.strokes]
     if args.negative and not args.labelled:
         return recordings
-    return [one for track in by_track(recordings) for one in repetitions_in(track, files.warn)]
+    return [one for track in by_track(recordings) for one in repetitions_in(track, warn)]
 
 
 def _labelled(recordings: Sequence["Recording"], args: argparse.Namespace) -> list["Recording"]:
-    from trajsig_ros.datasets.teaching import chosen_for
 
     if args.labelled:
         nameless = [one.source for one in recordings if one.label is None]
         if nameless and not args.negative:
             raise InputError(f"{nameless[0]} has no label; --negative would make it a negative one")
         return list(recordings)
-    chosen = recordings if args.negative else chosen_for(args.label, recordings)
+    chosen = recordings if args.negative else _chosen_for(args.label, recordings)
     if len(chosen) < len(recordings):
-        files.warn(f"{len(recordings) - len(chosen):,} strokes with other labels are left out")
+        warn(f"{len(recordings) - len(chosen):,} strokes with other labels are left out")
     return [replace(one, label=args.label) for one in chosen]
+
+
+def _chosen_for(label: str, recordings: Sequence["Recording"]) -> list["Recording"]:
+    """Of recordings with several labels of their own, only those of `label` are meant."""
+    own = {recording.label for recording in recordings} - {None}
+    if len(own) > 1 and label not in own:
+        raise InputError(
+            f"the strokes have {len(own)} labels of their own, and none is {label!r}: name one of "
+            "them, or teach them all with --labelled"
+        )
+    return [one for one in recordings if len(own) < 2 or one.label in (label, None)]

@@ -8,7 +8,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trajsig_ros.cli.options import add_settings, add_topic, chosen_settings, tell
+from trajsig_ros.cli.options import add_settings, add_topic, chosen_settings
+from trajsig_ros.cli.printing import tell
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import BUFFER
@@ -89,7 +90,7 @@ def _track_one(args: argparse.Namespace, settings: Config) -> int:
 
 def _track_folder(args: argparse.Namespace, settings: Config) -> int:
     from trajsig_ros.cli import track_folder
-    from trajsig_ros.cli.files import ProgressLine
+    from trajsig_ros.cli.printing import ProgressLine
 
     root, output = args.path, args.output or args.path
     tables = {

@@ -65,17 +65,17 @@ def relaxed_return(start: Array, end: Array, rate: float) -> Array:
 
 
 def chained(
-    gestures: Sequence[tuple[str, Array, Array]], reach_seconds: float = _REACH_SECONDS
+    gestures: Sequence[tuple[str, Array, Array]],
 ) -> tuple[Array, Array, list[tuple[str, float, float]]]:
     """Join (label, points, times) by reaches, with no pause: points, times and labelled spans."""
     points, times, spans = [], [], []
     now = 0.0
     for index, (label, path, clock) in enumerate(gestures):
         if index:
-            count = max(round(reach_seconds / np.median(np.diff(clock))) - 1, 1)
+            count = max(round(_REACH_SECONDS / np.median(np.diff(clock))) - 1, 1)
             points.append(reach(gestures[index - 1][1][-1], path[0], count))
-            times.append(now + np.linspace(0, reach_seconds, count + 2)[1:-1])
-            now += reach_seconds
+            times.append(now + np.linspace(0, _REACH_SECONDS, count + 2)[1:-1])
+            now += _REACH_SECONDS
         points.append(path)
         times.append(now + clock - clock[0])
         spans.append((label, now, float(times[-1][-1])))

@@ -53,12 +53,12 @@ def evaluate_pairs(
     rounds = _rounds(labels, np.array([one.person for one in recordings]), samples, settings)
     scores: list[MethodScores] = []
     rows = []
-    for name, values in variants.items():
+    for name, config in variants.items():
         shares = []
         for number, members in enumerate(rounds):
             strokes = [recordings[i].stroke() for i in members]
             pairs = separated_pairs(
-                _finite(distances_between(strokes, strokes, values), name), labels[members]
+                _finite(distances_between(strokes, strokes, config), name), labels[members]
             )
             person = recordings[members[0]].person
             rows += [(name, number, person, *pair, apart) for pair, apart in pairs.items()]
@@ -67,7 +67,7 @@ def evaluate_pairs(
         scores.append(
             {
                 "method": name,
-                "settings": values.chosen(GROUPS),
+                "settings": config.chosen(GROUPS),
                 "separated": float(np.mean(shares)),
                 "separated_by_round": shares,
             }

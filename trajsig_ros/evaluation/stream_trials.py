@@ -56,14 +56,14 @@ def evaluate_streams(
     else:
         origin, trials = "the library", [(stream, library) for stream in streams]
     scores, rows, timelines = [], [], []
-    for name, values in variants.items():
+    for name, config in variants.items():
         each, began = {}, time.process_time()
-        for stream, score in zip(streams, _scored(trials, values), strict=True):
+        for stream, score in zip(streams, _scored(trials, config), strict=True):
             each[stream] = score
             rows += [(name, stream.source, stream.person, *row) for row in _events(score)]
             progress(name, len(each), len(streams))
         figures = {"processor_seconds": time.process_time() - began, **_all_figures(each)}
-        scores.append({"method": name, "settings": values.chosen(GROUPS), **figures})
+        scores.append({"method": name, "settings": config.chosen(GROUPS), **figures})
         text = f"Each gesture and false alarm, in up to {charts.MOST_STREAMS} streams."
         timelines.append(Section(f"Events: {name}", text, partial(charts.timeline_chart, each)))
         timelines += breakdowns(scores[-1], _row)

@@ -8,7 +8,7 @@ import dataclasses
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from trajsig_ros.errors import InputError
 
@@ -88,7 +88,7 @@ class Settings:
         return {field.name: field.metadata["setting"] for field in dataclasses.fields(cls)}
 
     @classmethod
-    def pick(cls: type[S], values: Mapping[str, Any]) -> S:
+    def pick(cls: type[S], values: Mapping[str, object]) -> S:
         """This group, from a mapping that may hold other groups' values too."""
         return cls(**{name: values[name] for name in cls.declared() if name in values})
 

@@ -45,9 +45,9 @@ def _claim_one_of(domains: list[str]) -> str:
     return domains[os.getpid() % len(domains)]
 
 
-def carry_large_images(environment: MutableMapping[str, str] = os.environ) -> None:
+def carry_large_images() -> None:
     """Give a publisher enough shared memory for whole frames, unless the user has a profile."""
-    if not any(name in environment for name in _PROFILES):
+    if not any(name in os.environ for name in _PROFILES):
         new, old = _PROFILES
-        name = old if environment.get("ROS_DISTRO") in ("humble", "iron", "jazzy") else new
-        environment[name] = str(config_folder() / "fastdds_shm.xml")
+        name = old if os.environ.get("ROS_DISTRO") in ("humble", "iron", "jazzy") else new
+        os.environ[name] = str(config_folder() / "fastdds_shm.xml")

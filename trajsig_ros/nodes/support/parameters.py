@@ -8,26 +8,26 @@ from rclpy.exceptions import InvalidParameterValueException
 from rclpy.node import Node
 
 from trajsig_ros.errors import InputError
+from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.fields import Setting, Value
 
 
 def declare(
-    node: Node, settings: Mapping[str, Setting], given: Mapping[str, Any], live: Collection[str]
-) -> dict[str, Value]:
-    """Declare each setting and return its checked value. Only the `live` ones may change later.
+    node: Node, settings: Mapping[str, Setting], config: Config, live: Collection[str]
+) -> Config:
+    """Declare the settings, and return `config` with ROS's own overrides of them.
 
-    `given` takes the place of the defaults, and ROS's own overrides take the place of both.
+    Only the `live` ones may change later.
     """
-    values = {}
+    values = config.values()
     for name, setting in settings.items():
-        start = given.get(name, setting.default)
         descriptor = _descriptor(setting, read_only=name not in live)
         try:
-            parameter = node.declare_parameter(name, ros_value(start), descriptor)
+            parameter = node.declare_parameter(name, ros_value(values[name]), descriptor)
         except InvalidParameterValueException as error:
             raise InputError(str(error)) from error
         values[name] = value_from(name, setting, parameter.value)
-    return values
+    return Config.of(values)
 
 
 def ros_value(value: Value) -> Any:

@@ -39,8 +39,7 @@ class StageNode(Node):
     def __init__(self, config: Config | None = None, namespace: str = NAMESPACE) -> None:
         super().__init__(self.NAME, namespace=namespace)
         self._declared = declared_in(NODES[self.NAME])
-        given = config or Config()
-        self.config = given.changed(**declare(self, self._declared, given.values(), self.LIVE))
+        self.config = declare(self, self._declared, config or Config(), self.LIVE)
         self.add_on_set_parameters_callback(self._on_parameters)
         self.tally: Counter[str] = Counter()  # shown as rates
         self.delay = 0.0

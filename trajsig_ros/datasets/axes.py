@@ -1,15 +1,13 @@
-"""From recordings to a library's examples, and back to a table."""
+"""Turn recordings into the axes that a library's examples are stored in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from trajsig_ros.errors import InputError
-from trajsig_ros.recognition.library import Example, Library
+from trajsig_ros.recognition.library import Library
 from trajsig_ros.settings.config import Config
-from trajsig_ros.tables.spreadsheets import write_csv
 from trajsig_ros.trajectory.orientation import turned_points, unknown_axes, unmirrored, view_of
 from trajsig_ros.trajectory.recording import LAB_ADVICE, LAB_AXES, Recording
 
@@ -57,30 +55,3 @@ def in_axes(recording: Recording, target: str, axes: str | None, settings: Confi
     if view is None and recording.frame:
         raise InputError(f"{recording.source}: {unknown_axes(recording.frame)}")
     return replace(recording, points=turned_points(points, view))
-
-
-def chosen_for(label: str, recordings: Sequence[Recording]) -> list[Recording]:
-    """Of recordings with several labels of their own, only those of `label` are meant."""
-    own = {recording.label for recording in recordings} - {None}
-    if len(own) > 1 and label not in own:
-        raise InputError(
-            f"the strokes have {len(own)} labels of their own, and none is {label!r}: name one of "
-            "them, or teach them all with --labelled"
-        )
-    return [one for one in recordings if len(own) < 2 or one.label in (label, None)]
-
-
-def export_csv(examples: Sequence[Example], path: Path) -> None:
-    """Write a table from which `read_table` gives the same samples."""
-    markers, dimension = examples[0].stroke.points.shape[1:]
-    axes = ["x", "y", "z", *(f"axis{n}" for n in range(4, dimension + 1))][:dimension]
-    names = [axis + f"_{m + 1}" * (markers > 1) for m in range(markers) for axis in axes]
-    write_csv(path, ["stroke", "label", "time_s", *names], _rows(examples))
-
-
-def _rows(examples: Sequence[Example]) -> Iterator[list[object]]:
-    for number, example in enumerate(examples, start=1):
-        stroke = example.stroke
-        times = [None] * len(stroke.points) if stroke.times is None else stroke.times.tolist()
-        for time, point in zip(times, stroke.channels.tolist(), strict=True):
-            yield [number, example.label, time, *point]
