@@ -37,7 +37,7 @@ def recorded_settings(path: Path) -> dict[str, Any]:
 
 
 def _names_the_topic(file: Path) -> bool:
-    """Opening a compressed or unindexed bag reads all of it, which others' bags are spared."""
+    """A quick test on the first bytes, since opening a compressed or unindexed bag reads it all."""
     if not file.is_file():
         return False
     with file.open("rb") as opened:

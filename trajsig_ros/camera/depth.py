@@ -11,15 +11,15 @@ from trajsig_ros.trajectory.arrays import Array, kernel
 
 _RANGE = (0.05, 20.0)  # metres; zero, NaN and infinity all fall outside; set by judgement
 # The rest were chosen by trial on rendered balls over real depth images.
-_SAMPLES_A_RADIUS = 8
+_SAMPLES_A_RADIUS = 8  # a larger marker is sampled, so that all cost the same
 _CORE = 0.85  # of the radius; at the rim the background bleeds in
 _SURFACE = 0.2  # the share of valid samples that make a surface rather than stray pixels
 _FEWEST = 3  # valid samples
 _STRIDE = 0.1  # the share of its distance that a marker may come or go between frames
 _BULGE_MEMORY = 0.9  # the share of the measured slope that is kept from frame to frame
 _FLAT, _ROUND = 0.3, 0.7  # the slope of a disc is 0 and of a ball 1; sensors flatten balls
-_GROWTH = 1.35  # a marker that seems to change its true size by more was given the wall's depth
-_DOUBT = 1.0  # seconds for which that is believed
+_GROWTH = 1.35  # if distance and size in metres both grow by this factor, the wall was measured
+_DOUBT = 1.0  # seconds for which such a depth is rejected
 
 
 @kernel

@@ -19,7 +19,7 @@ _FEWEST = 5  # keypoints from which a motion is estimated
 _PARALLAX = 0.4  # the share of their median step by which keypoints may stray from a rigid motion
 _SPAN = 0.65  # image widths; a person at 0.8 m fills less of a view of 70 degrees
 _STAYING = 0.35  # the share of keypoints in place that shows a still camera
-_CONVINCED = 4.0  # keypoints beyond that share, after which the rest need no look
+_SURE_LEAD = 4.0  # keypoints beyond that share, after which the rest need no look
 _UNRELATED = 0.5  # the correlation up to which two patches show different things
 _PATCH = 6  # samples a side
 _MARGIN = _PATCH  # samples that keypoints keep from the image's edge and from markers
@@ -67,7 +67,7 @@ def _in_place(pixels: Array, places: Array, step: int, patches: Array) -> bool:
         for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
             aside = max(aside, _correlation(now, patches[i], dx, dy))
         lead += (_correlation(now, patches[i], 0, 0) > aside) - _STAYING
-        if lead > _CONVINCED:
+        if lead > _SURE_LEAD:
             break
     return lead >= 0
 

@@ -11,7 +11,7 @@ _PROSE = ("readme", "license", "licence", "notes")
 
 
 def is_sensed(path: Path) -> bool:
-    """Whether it is a bag or a video. Their readers are slow to import, so tables do not ask."""
+    """Whether it is a bag or a video. The slow imports of their readers are spared for tables."""
     files = [file for file in path.iterdir() if not file.is_dir()] if path.is_dir() else [path]
     if all(file.suffix.lower() in READERS for file in files):
         return False
@@ -34,7 +34,7 @@ def files_under(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[
 
 
 def data_in(folder: Path) -> list[Path]:
-    """The files that hold positions, in any format. A manifest speaks for all in its folder."""
+    """The files that hold positions, in any format. A manifest replaces all in its folder."""
     paths = list(files_under(folder))
     listed = {path.parent for path in paths if path.name == manifests.MANIFEST_NAME}
     converted = {path.with_suffix("") for path in paths if path.suffix.lower() in READERS}

@@ -61,7 +61,7 @@ class Reader:
 
     def _folder(self, root: Path) -> list[Recording]:
         paths, recordings = data_in(root), []
-        # A workbook is surely data. JSON and the like may only describe it, so they stop nothing.
+        # A workbook is surely data, and so an error. JSON and the like may be metadata: skip them.
         if unread := [one for one in paths if one.suffix.lower() in UNREAD.keys() - WORKBOOKS]:
             more = f" and {len(unread) - 1} more" * (len(unread) > 1)
             self._report(f"skipped {unread[0]}{more}, whose format is not read: save data as CSV")
@@ -142,7 +142,10 @@ class Reader:
         return replace(blank, observations=placed, settings=settings)
 
     def _cut(self, track: Recording) -> list[Recording]:
-        """A pause at each end shows a track, not a stroke; with one, several strokes must."""
+        """Cut a recording at its pauses, or keep it whole, as the `cut` setting says.
+
+        With auto, a table is cut if it rests at both ends, or rests at one and has several strokes.
+        """
         settings, cut = track.settings or self._settings, self._settings.reading.cut
         rests = 2 if track.from_sensor else _resting_ends(track, settings.segmentation.pause)
         if cut == "never" or (cut == "auto" and not rests):
@@ -213,7 +216,7 @@ def _whole(track: Recording) -> Recording:
 
 
 def _part(track: Recording, times: Array | None, mark: Mark) -> list[Recording]:
-    """Of a sensor's several tracks, another may be the main one in each part."""
+    """The marked part. A sensor's main track is chosen anew for it, from the nearby samples."""
     if track.from_sensor and times is not None:
         near = np.flatnonzero((times >= mark.start - _MARGIN) & (times <= mark.end + _MARGIN))
         track = _whole(replace(track, observations=[track.observations[i] for i in near.tolist()]))

@@ -25,7 +25,7 @@ _DEAD_BAND = 0.15  # in the logarithm of the distance
 # The rest are set by judgement.
 _PLAUSIBLE = (0.4, 1.8)  # a measured distance over that from size; a child's hand gives 0.6
 _LEAP = 1.35  # the factor by which that ratio changes when the wall or an occluder is measured
-_DOUBT = 1.0  # seconds for which such a change is not believed
+_DOUBT = 1.0  # seconds for which such a change is rejected
 _PALM_RADIUS, _FINGER_WIDTH = 0.035, 0.02  # metres
 _LEAST_CORRELATION = 0.7  # of the hand in the two views of a stereo pair
 _NEAR = 12  # pixels of disparity from the last match, within which the next is sought first

@@ -2,7 +2,7 @@
 
 The palm detector costs as much as following several hands, and sees a palm only if it spans about
 a twentieth of its window. So it is run where the image has changed, on windows of several sizes,
-out of an allowance that is earned with the stream's time. The machine's speed changes nothing.
+at a rate that a token bucket limits. It fills by the stream's time, not by the machine's.
 """
 
 import math
@@ -29,8 +29,8 @@ _NOISE = 12  # grey levels of change that a dim camera makes by itself
 _RATE_ALONE = 13.0  # searches a second while no hand is followed
 _RATE_FIRST, _RATE_MORE = 3.0, 15.0  # otherwise: for the first person, and for each further one
 _PERSON = 3.5  # the area, in fitted windows, within half a window of one person's hands and motion
-_MOST_A_FRAME = 1.0  # searches earned, which bounds the time that a crowd takes
-_BURST = 8.0  # searches that can be saved up
+_MOST_A_FRAME = 1.0  # searches added to the bucket, which bounds the time that a crowd takes
+_BURST = 8.0  # searches that the bucket holds
 _WORTH = 0.2  # the priority, in roots of grey levels, that deserves a search
 _RESERVE = 1.15  # the factor by which each spent search raises that, to keep some for strong motion
 _BUSY = 3  # grey levels of change in a cell that count as a person's motion
@@ -64,7 +64,7 @@ class PalmSearch:
         self._used_at, self._uses = np.full(len(self._sides), -np.inf), [0] * len(self._sides)
         self._thumbnail: Array | None = None
         self._time = self._hands_at = self._swept_at = self._sought_at = -math.inf
-        self._allowance, self._pause = _BURST, 0.0
+        self._tokens, self._pause = _BURST, 0.0
         whole = self._placed(longest, 0.0, 0.0)
         wide = whole._replace(side=_WIDE * longest, mirrored=True)
         self._sweep = [whole, wide, *self._tiles(_TILE * longest)]
@@ -81,21 +81,21 @@ class PalmSearch:
             self._sides[0], self._hands_at = self._bounded(_FITTED * usual), time
         rate = self._rate(hands)
         earned = min(rate * (time - self._time), _MOST_A_FRAME)
-        self._allowance = min(self._allowance + earned, _BURST)
+        self._tokens = min(self._tokens + earned, _BURST)
         self._watch(time, pixels, hands)
         self._pause = _CALM_PAUSE if rate < _RATE_ALONE / 2 else 0.0
-        if self._allowance < 0:
+        if self._tokens < 0:
             return None
         window = self._around_lost(lost) or self._most_changed() or self._next_of_sweep()
         if window:
             self.spend(_QUICK_COST if window.quick else 1.0)
-        elif self._allowance == _BURST and self._motion.max() < 1:
+        elif self._tokens == _BURST and self._motion.max() < 1:
             self._pause = _IDLE_PAUSE
         return window
 
     def spend(self, searches: float) -> None:
-        """Take work out of the allowance, such as that of verifying a palm."""
-        self._allowance -= searches
+        """Take work out of the bucket, such as that of verifying a palm."""
+        self._tokens -= searches
 
     def _rate(self, hands: Sequence[Crop]) -> float:
         """Searches a second, going by a rough count of the people in view."""
@@ -136,7 +136,7 @@ class PalmSearch:
         return Window(crop._replace(mirrored=rounds % 2 == 1), quick=True)
 
     def _most_changed(self) -> Window | None:
-        worth = _WORTH * _RESERVE ** (_BURST - self._allowance)
+        worth = _WORTH * _RESERVE ** (_BURST - self._tokens)
         if self._motion.max() < worth**2:
             return None
         weight = np.sqrt(np.abs(cv2.blur(self._motion, (3, 3))))
@@ -157,9 +157,9 @@ class PalmSearch:
         return Window(crop._replace(mirrored=self._uses[level] % 2 == 1), quick=level == 0)
 
     def _next_of_sweep(self) -> Window | None:
-        """A hand that is already there need never move. The first round has no pauses."""
+        """Search all of the image in turn, for hands that keep still. At first there is no wait."""
         rounds, index = divmod(self._swept, len(self._sweep))
-        if self._allowance < _BURST - 2 or (rounds and self._time - self._swept_at < _IDLE_SWEEP):
+        if self._tokens < _BURST - 2 or (rounds and self._time - self._swept_at < _IDLE_SWEEP):
             return None
         self._swept, self._swept_at = self._swept + 1, self._time
         crop = self._sweep[index]

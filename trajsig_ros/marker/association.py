@@ -115,7 +115,7 @@ class TrackSet:
         return foreground
 
     def _take_from_box(self, search: Search, box: Box) -> None:
-        """The user's word that the marker is there is as good as a movement."""
+        """Confirm the largest blob in the user's box at once, and make it the reference."""
         x, y, width, height = box
         grid = self._detector.scan(search)
         inside = np.zeros_like(grid)

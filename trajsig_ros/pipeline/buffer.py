@@ -12,7 +12,7 @@ from trajsig_ros.sources.observation import PointObservation, Wrench
 from trajsig_ros.sources.stamps import SECOND, is_restart
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.cleaning import cleaned
-from trajsig_ros.trajectory.leaps import LeapFilter, OcclusionFilter, Timed
+from trajsig_ros.trajectory.leaps import LeapFilter, OcclusionFilter, TimedPoint
 from trajsig_ros.trajectory.orientation import unmirrored, view_of
 from trajsig_ros.trajectory.segmentation import Segment, Segmenter
 from trajsig_ros.trajectory.stroke import Stroke
@@ -83,7 +83,7 @@ class Buffer:
         lost = [n for n, one in self._tracks.items() if restarted or stamp - one.stamp > self._gap]
         return [item for number in lost for item in self._end(number)]
 
-    def _take(self, sample: Timed) -> list[Output]:
+    def _take(self, sample: TimedPoint) -> list[Output]:
         out, number = self._advance(sample.stamp), sample.observation.track
         if number in self._tracks and not self._tracks[number].continues_with(sample):
             out += self._end(number)
@@ -103,7 +103,7 @@ class Buffer:
 class TrackBuffer:
     """One run of samples in one frame, with no long gap and no step back in time."""
 
-    def __init__(self, config: Config, first: Timed) -> None:
+    def __init__(self, config: Config, first: TimedPoint) -> None:
         self._config, self._first = config, first
         self._number, self._frame = first.observation.track, first.observation.frame
         cutting = config.segmentation
@@ -124,7 +124,7 @@ class TrackBuffer:
         hidden, outliers = self._occlusion.hidden, self._leaps.outliers
         return Counter(too_fast=self._too_fast, hidden=hidden, outlier=outliers)
 
-    def continues_with(self, sample: Timed) -> bool:
+    def continues_with(self, sample: TimedPoint) -> bool:
         return (
             sample.stamp >= self.stamp
             and sample.observation.frame == self._frame
@@ -132,7 +132,7 @@ class TrackBuffer:
             and sample.observation.is_hand == self._first.observation.is_hand
         )
 
-    def push(self, sample: Timed) -> list[Output]:
+    def push(self, sample: TimedPoint) -> list[Output]:
         if sample.stamp - self.stamp < SECOND // MAX_RATE:
             self._too_fast += 1
             return []
@@ -164,7 +164,7 @@ class TrackBuffer:
         self._across: Array | None = None
         self._body: Array | None = None
 
-    def _add(self, sample: Timed) -> list[Output]:
+    def _add(self, sample: TimedPoint) -> list[Output]:
         seen: PointObservation = sample.observation
         centre = np.array(sample.point).reshape(2 if self._is_pair(seen) else 1, -1)
         seconds = (sample.stamp - self._recent[-1].stamp) / SECOND if self._recent else np.inf
@@ -173,7 +173,7 @@ class TrackBuffer:
         self._seen = seen
         view = self._view_at(self._place)
         if self._body is not None:
-            sample = Timed(sample.stamp, (centre - self._body).ravel().tolist())
+            sample = TimedPoint(sample.stamp, (centre - self._body).ravel().tolist())
         segment = self._segmenter.push(sample)
         point = centre
         if seen.is_hand and seen.position is not None:

@@ -11,7 +11,7 @@ from trajsig_ros.settings.buffer import ChannelSettings
 from trajsig_ros.sources.observation import PointObservation, Wrench
 from trajsig_ros.sources.stamps import is_restart
 from trajsig_ros.trajectory.arrays import Array
-from trajsig_ros.trajectory.leaps import Timed, towards
+from trajsig_ros.trajectory.leaps import TimedPoint, towards
 from trajsig_ros.trajectory.stroke import MAX_VALUE
 
 # Set by judgement:
@@ -62,11 +62,11 @@ class Channels:
         self._markers = 2 if settings.two_hands else 1
         self._max_gap = max_gap * 1e9
         self._turning = functools.lru_cache(_MOST_TURNING)(lambda track, marker: _Turning())
-        self._waiting: deque[Timed] = deque(maxlen=_MOST_KEPT)
-        self._others: deque[Timed] = deque(maxlen=_MOST_KEPT)
+        self._waiting: deque[TimedPoint] = deque(maxlen=_MOST_KEPT)
+        self._others: deque[TimedPoint] = deque(maxlen=_MOST_KEPT)
         self.unmatched = 0
 
-    def push(self, reading: PointObservation | Wrench) -> list[Timed]:
+    def push(self, reading: PointObservation | Wrench) -> list[TimedPoint]:
         if isinstance(reading, Wrench):
             if not self._settings.with_wrench:
                 return []
@@ -75,11 +75,11 @@ class Channels:
             return []
         elif reading.is_hand:  # its joints travel with the observation
             centre = self._settings.unit * reading.position.mean(axis=0)
-            return [Timed(reading.stamp, _checked(centre.tolist()), reading)]
+            return [TimedPoint(reading.stamp, _checked(centre.tolist()), reading)]
         else:
             queue = self._others if reading.marker else self._waiting
             values = self._marker_values(reading, reading.position)
-        sample = Timed(reading.stamp, _checked(values), reading)
+        sample = TimedPoint(reading.stamp, _checked(values), reading)
         if not self._settings.with_wrench and self._markers == 1:
             return [sample]
         if queue and is_restart(queue[-1].stamp, reading.stamp):
@@ -104,7 +104,7 @@ class Channels:
         parts = zip(weights, (wrench.force, wrench.torque), strict=True)
         return [weight * x for weight, part in parts if weight for x in part]
 
-    def _joined(self) -> list[Timed]:
+    def _joined(self) -> list[TimedPoint]:
         joined, waiting, others = [], self._waiting, self._others
         while waiting:
             stamp, newest = waiting[0].stamp, waiting[-1].stamp

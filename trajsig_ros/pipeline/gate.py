@@ -1,4 +1,4 @@
-"""The last word on whether a recognised gesture may reach a robot."""
+"""Decide whether a recognised gesture may reach a robot: mute, age, labels and wake gesture."""
 
 from collections.abc import Collection
 
@@ -82,7 +82,7 @@ class Gate:
         reason = self._unfit(gesture, age) or self._unwanted(gesture, born)
         if not reason and gesture.accepted and self.settings.wake_gesture:
             self._control = Control(gesture, self.settings.wake_time)
-        # A stop that was not meant does no harm, and one that is not heard does.
+        # A stop passes every refusal but teaching, since a missed stop is worse than a false one.
         passes = not reason or (self.is_stop(gesture.label) and reason != TEACHING)
         return gesture if passes else gesture.refused(reason)
 

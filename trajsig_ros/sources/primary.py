@@ -55,7 +55,7 @@ class PrimaryTrack:
 
     def _takes_over(self, rival: _History, now: int) -> bool:
         if not rival.has_moved and rival.born < self._moved_until:
-            return False  # a look-alike that stood by while the marker moved
+            return False  # it was there, and still, while the primary track moved
         current = self._histories.get(self.id)
         if current is None or now - current.stamp > _ABSENCE * SECOND:
             return True

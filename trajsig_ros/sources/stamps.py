@@ -4,8 +4,8 @@ from typing import Any
 
 SECOND = 1_000_000_000
 # Set by judgement:
-_LOOP = SECOND // 2  # further back than this is a restart; less is a stray message
-_LONGEST_STROKE = 60 * SECOND  # an earlier stamp belongs to another source's clock
+_LOOP = SECOND // 2  # a stamp further back than this is a restart; less is a stray message
+_LONGEST_STROKE = 60 * SECOND  # a start further before a moment is on another source's clock
 _STUCK = 3  # repeats in a row that show a stopped clock
 
 

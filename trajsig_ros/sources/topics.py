@@ -84,7 +84,7 @@ def find_sensors(
 
 
 def _best_sensors(topics: Mapping[str, str], wanted: str | None, point: str) -> Sensors:
-    # What a tracker has already found is worth more than a picture without depth.
+    # A tracker's output is preferred to one camera's images, but not to RGB-D or stereo.
     tracked = any(_is_tracked(name, kind) for name, kind in topics.items())
     for kind in [wanted] if wanted else [*CAMERAS, POINTS]:
         if kind == MONO.name and not wanted and tracked:

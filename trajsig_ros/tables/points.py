@@ -107,7 +107,7 @@ def _with_depth(track: Recording) -> Recording:
 def _with_axes(track: Recording) -> Recording:
     """Labs' formats also carry depth cameras' output, which is then read like a plain table.
 
-    It shows by lying within a camera's view and facing it, where in a lab y or z is a height.
+    Such a path lies within a camera's view and faces it, whereas in a lab y or z is a height.
     """
     seen = track.points[np.isfinite(track.points).all(axis=2)]
     if track.axes != LAB_AXES or not len(seen) or seen.shape[1] != 3:

@@ -11,7 +11,7 @@ _SUDDEN = 4.0  # a jump is this many times faster than the steps after it
 _MOVING = 0.1  # metres a second, from which a hand cannot stop dead between two samples
 
 
-class Timed(NamedTuple):
+class TimedPoint(NamedTuple):
     """Plain floats, which for one sample at a time are several times quicker than arrays."""
 
     stamp: int  # nanoseconds
@@ -28,12 +28,12 @@ class OcclusionFilter:
 
     def __init__(self, max_jump: float, max_gap: float) -> None:
         self._max_jump, self._max_gap = max_jump, max_gap * 1e9
-        self._last: Timed | None = None
+        self._last: TimedPoint | None = None
         self._speed = 0.0  # of the step to the last sample
-        self._repeats: list[Timed] = []
+        self._repeats: list[TimedPoint] = []
         self.hidden = 0
 
-    def push(self, sample: Timed) -> list[Timed]:
+    def push(self, sample: TimedPoint) -> list[TimedPoint]:
         """The samples that may go on. Repeats in mid-motion wait until they prove to be a rest."""
         last, repeats = self._last, self._repeats
         step = 0.0 if last is None else math.dist(sample.point, last.point)
@@ -61,11 +61,13 @@ class LeapFilter:
 
     def __init__(self, max_jump: float) -> None:
         self._max_jump = max_jump
-        self._passed: list[Timed] = []  # the last two
-        self._held: list[Timed] = []
+        self._passed: list[TimedPoint] = []  # the last two
+        self._held: list[TimedPoint] = []
         self.outliers = 0
 
-    def push(self, sample: Timed, doubt_beyond: float = math.inf) -> tuple[list[Timed], bool]:
+    def push(
+        self, sample: TimedPoint, doubt_beyond: float = math.inf
+    ) -> tuple[list[TimedPoint], bool]:
         """The samples that may go on, and whether the path jumped to reach them.
 
         A step longer than `doubt_beyond` is held back even if a hand could have made it.
@@ -81,12 +83,13 @@ class LeapFilter:
         leap = _speed(self._passed[-1], released[0])
         onward = max(map(_speed, released, released[1:]))
         self._passed, self._held = released[-2:], []
-        return released, leap > _SUDDEN * onward  # a flung hand flies on; another marker does not
+        # A fast hand keeps its speed after a long step; a switch to another marker does not.
+        return released, leap > _SUDDEN * onward
 
-    def _follows(self, sample: Timed, doubt_beyond: float) -> bool:
+    def _follows(self, sample: TimedPoint, doubt_beyond: float) -> bool:
         before, last = self._passed[0], self._passed[-1]
         step = math.dist(sample.point, last.point)
-        # Held samples earn no extra reach, or a bystander would come within it by waiting.
+        # Time counts from the last held sample, or the reach would grow to take in another marker.
         previous = self._held[-1] if self._held else last
         seconds = (sample.stamp - previous.stamp) / 1e9
         reach = min(self._max_jump + _HAND_SPEED * seconds, doubt_beyond)
@@ -98,5 +101,5 @@ class LeapFilter:
         return math.dist(sample.point, towards(before.point, last.point, 1 + ahead)) <= reach
 
 
-def _speed(start: Timed, end: Timed) -> float:
+def _speed(start: TimedPoint, end: TimedPoint) -> float:
     return math.dist(start.point, end.point) * 1e9 / max(end.stamp - start.stamp, 1)

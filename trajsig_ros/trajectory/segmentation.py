@@ -14,7 +14,7 @@ import numpy as np
 from trajsig_ros.reasons import Reason
 from trajsig_ros.settings.buffer import SegmentationSettings
 from trajsig_ros.trajectory.arrays import Array
-from trajsig_ros.trajectory.leaps import Timed, towards
+from trajsig_ros.trajectory.leaps import TimedPoint, towards
 from trajsig_ros.trajectory.stroke import MIN_POINTS
 
 # Chosen by trial on generated strokes with up to 15 mm of noise, at 5 to 500 Hz.
@@ -65,9 +65,9 @@ class Segmenter:
     def __init__(self, settings: SegmentationSettings) -> None:
         self._settings = settings
         self._noise = _Noise()
-        self._samples: deque[Timed] = deque()
+        self._samples: deque[TimedPoint] = deque()
         self._smooth: Sequence[float] = ()
-        self._anchor = Timed(0, ())  # when and where the marker last arrived
+        self._anchor = TimedPoint(0, ())  # when and where the marker last arrived
         self._origin: Sequence[float] = ()  # where the open stroke began
         self._still_samples = 1
         self._size = 0.0
@@ -86,7 +86,7 @@ class Segmenter:
         """Metres below which a step out of a rest means nothing."""
         return max(self._settings.min_size, _TWITCH * self._radius())
 
-    def push(self, sample: Timed) -> Segment | None:
+    def push(self, sample: TimedPoint) -> Segment | None:
         if not self._samples:
             self._smooth, self._anchor = sample.point, sample
             self._samples.append(sample)
@@ -124,7 +124,7 @@ class Segmenter:
         if not self._moving:
             self._moving, self._origin = True, self._anchor.point
             self._cut_start = stamp - self._samples[0].stamp < _REST * 1e9
-        self._anchor, self._still_samples = Timed(stamp, self._smooth), 1
+        self._anchor, self._still_samples = TimedPoint(stamp, self._smooth), 1
         self._size = max(self._size, math.dist(self._smooth, self._origin))
 
     def _stay(self) -> None:
@@ -134,7 +134,7 @@ class Segmenter:
             # comes to rest, and any noise would then restart the pause.
             self._still_samples += 1
             centre = towards(self._anchor.point, self._smooth, 1 / self._still_samples)
-            self._anchor = Timed(self._anchor.stamp, centre)
+            self._anchor = TimedPoint(self._anchor.stamp, centre)
         if still < _REST:
             return
         self._rest_noise = self._noise.level

@@ -11,7 +11,7 @@ from rclpy.qos import QoSProfile
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.health import Health
 from trajsig_ros.nodes.support.messages import LATCHED, depth_for
-from trajsig_ros.nodes.support.running import Session
+from trajsig_ros.nodes.support.running import RosSession
 from trajsig_ros.nodes.support.stage import DIAGNOSTICS_PERIOD
 from trajsig_ros.nodes.support.subscriptions import type_named
 from trajsig_ros.settings.topics import published_name
@@ -31,7 +31,11 @@ class Player(Node):
     """
 
     def __init__(
-        self, session: Session, topics: Mapping[str, str], namespace: str, may_command: bool = False
+        self,
+        session: RosSession,
+        topics: Mapping[str, str],
+        namespace: str,
+        may_command: bool = False,
     ) -> None:
         super().__init__("player", namespace=namespace)
         self._session = session

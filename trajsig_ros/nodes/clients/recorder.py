@@ -20,7 +20,7 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.clients.remote import DISCOVERY, Remote
 from trajsig_ros.nodes.support.messages import depth_for
 from trajsig_ros.nodes.support.parameters import value_from
-from trajsig_ros.nodes.support.running import Session
+from trajsig_ros.nodes.support.running import RosSession
 from trajsig_ros.nodes.support.subscriptions import best_offer, type_name, type_named
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.fields import declared_in
@@ -84,7 +84,7 @@ def bag_file(path: Path) -> Iterator[BagFile]:
 class Recorder(Remote):
     """Records whatever the buffer subscribes to, so that every kind of source is covered."""
 
-    def __init__(self, session: Session, namespace: str, images: bool) -> None:
+    def __init__(self, session: RosSession, namespace: str, images: bool) -> None:
         super().__init__(session, namespace, "recorder")
         self._readers = ["trajectory_buffer", *TRACKERS] if images else ["trajectory_buffer"]
         self._recorded: set[str] = set()

@@ -11,7 +11,7 @@ from rclpy.parameter import Parameter
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.parameters import ros_value
-from trajsig_ros.nodes.support.running import Session
+from trajsig_ros.nodes.support.running import RosSession
 from trajsig_ros.settings.fields import Value
 
 # Set by judgement:
@@ -21,7 +21,7 @@ _ANSWER = 60.0  # seconds; teach waits up to 30 for a stroke, and then writes th
 
 
 class Remote(Node):
-    def __init__(self, session: Session, namespace: str, name: str = "remote") -> None:
+    def __init__(self, session: RosSession, namespace: str, name: str = "remote") -> None:
         super().__init__(f"{name}_{os.getpid()}", namespace=namespace)
         self.session = session
         self._by_name: dict[str, Any] = {}

@@ -6,7 +6,7 @@ from trajsig_ros import msg
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.clients.remote import Remote
 from trajsig_ros.nodes.support.messages import EVENT_DEPTH, stroke_from_message
-from trajsig_ros.nodes.support.running import Session
+from trajsig_ros.nodes.support.running import RosSession
 from trajsig_ros.pipeline.events import CutStroke
 from trajsig_ros.settings.config import Config
 from trajsig_ros.trajectory.orientation import unmirrored
@@ -16,7 +16,7 @@ _WAIT = 30.0  # seconds for one move; set by judgement
 
 
 class StrokeListener(Remote):
-    def __init__(self, session: Session, namespace: str) -> None:
+    def __init__(self, session: RosSession, namespace: str) -> None:
         super().__init__(session, namespace, "stroke_listener")
         self._strokes: list[msg.Trajectory] = []
         self.create_subscription(msg.Trajectory, "trajectory", self._strokes.append, EVENT_DEPTH)

@@ -9,7 +9,7 @@ from rclpy.node import Node
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.health import Health
-from trajsig_ros.nodes.support.running import Session
+from trajsig_ros.nodes.support.running import RosSession
 from trajsig_ros.nodes.support.subscriptions import best_offer, type_named
 from trajsig_ros.sources.points import POINT_TYPES, ROBOTS_TYPES
 from trajsig_ros.sources.topics import IMAGE_TYPES, INFO_TYPE
@@ -25,7 +25,7 @@ class Survey(Node):
 
     path = "the live graph"
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: RosSession) -> None:
         super().__init__("trajsig_doctor")
         self._session = session
         self._captured: list[tuple[str, int, Any]] = []

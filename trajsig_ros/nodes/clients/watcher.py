@@ -9,14 +9,14 @@ from rclpy.node import Node
 
 from trajsig_ros import msg
 from trajsig_ros.nodes.support.feed import NO_RECOGNIZER, Feed, result_detail
-from trajsig_ros.nodes.support.running import Session
+from trajsig_ros.nodes.support.running import RosSession
 
 # Set by judgement:
 _FIRST_STATE = 4.0  # seconds that DDS gets to connect before the recognizer is called missing
 
 
 class Watcher(Node):
-    def __init__(self, session: Session, namespace: str) -> None:
+    def __init__(self, session: RosSession, namespace: str) -> None:
         super().__init__(f"watcher_{os.getpid()}", namespace=namespace)
         self._session, self._state = session, ""
         self._lines: deque[tuple[str, str]] = deque()

@@ -26,7 +26,7 @@ _LAST_WAKE = 0.001  # seconds; the same just before a deadline
 _LONGEST_SHUTDOWN = 10  # seconds after which a process that hangs in closing is ended
 
 
-class Session:
+class RosSession:
     """One executor for all nodes: a hop costs a hundred times more with the threaded one."""
 
     def __init__(self) -> None:
@@ -84,13 +84,13 @@ class Session:
 
 
 @contextlib.contextmanager
-def ros_session(ros_args: Sequence[str] = ()) -> Iterator[Session]:
+def ros_session(ros_args: Sequence[str] = ()) -> Iterator[RosSession]:
     words = ["trajsig", *_logging_arguments(), *ros_args]
     try:
         rclpy.init(args=words, signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
         raise InputError(f"ROS cannot start with {' '.join(ros_args)!r}: {error}") from error
-    session = Session()
+    session = RosSession()
     try:
         with session.taking_signals():
             yield session

@@ -65,7 +65,7 @@ class Take(NamedTuple):
 
     @property
     def draws(self) -> bool:
-        """Whether the path is large enough to be the gesture."""
+        """Whether the fingertip's path is large enough to be the gesture."""
         across = np.ptp(self.frames[self.meant, TIP : TIP + 2], axis=0).max()
         return bool(across >= _LEAST_PATH and not self.span.held)
 

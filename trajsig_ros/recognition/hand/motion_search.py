@@ -36,11 +36,11 @@ _SEARCHED = (2.5, KEPT - (BEFORE + AFTER) / RATE)  # the least and the most, for
 _RETURN = 2.0  # after a gesture, within which a motion that undoes it is only the return
 _SLACK = 0.3  # by which two searches may disagree about where a motion begins or ends
 
-_WORTH_A_REFUSAL = 0.2  # the probability of having been meant
+_WORTH_A_REFUSAL = 0.2  # the probability of having been meant, from which a refusal is reported
 _AS_ALIKE = 0.02  # of two starts whose likeness differs by less, the later one is taken
-# The share of the usual doubt that the spotter of points may have of a hand's path. The end of
-# the arm's rise passes its usual test, and a path with a pause after it is found here anyway.
-_DOUBT = 0.5
+# A path from the spotter of points needs a confidence of 1 - this * sensitivity, which is stricter
+# than usual: the end of the arm's rise passes the usual test.
+_PATH_SENSITIVITY = 0.5
 _SURE = 0.9  # the confidence that a path needs if the hand did not pause after it
 # The likeness to a longer gesture's beginning that makes a short one wait, and keeps it waiting.
 _BEGUN, _GOING_ON = 0.78, 0.62
@@ -59,7 +59,7 @@ class _Waiting(NamedTuple):
 
 
 class MotionSearch:
-    """One track's. `pause` is the seconds of stillness that end the wait for a longer gesture."""
+    """The state for one track. `pause` seconds of stillness end the wait for a longer gesture."""
 
     def __init__(self, track: HandTrack, pause: float) -> None:
         self._track, self._pause = track, pause
@@ -96,7 +96,7 @@ class MotionSearch:
             found = Result(path.label, path.confidence, path.reason, path.ranking)
             event = track.event(found, path.start, path.end)
             return [event] if event.label is None else self._reported(event)
-        doubtful = 1 - path.confidence > _DOUBT * track.recognizer.sensitivity
+        doubtful = 1 - path.confidence > _PATH_SENSITIVITY * track.recognizer.sensitivity
         if path.label not in taught.drawn or doubtful or self._is_within_wait(path):
             return []
         joints, frames, earliest = self._recent(path.end)
@@ -179,7 +179,7 @@ class MotionSearch:
         return self._unless_begun(event, candidates.motions[best:], starts)
 
     def _unless_begun(self, event: Event, motions: Array, starts: Array) -> list[Event]:
-        """Report a path, or let it wait if one of the motions that end with it begins another."""
+        """Report a path, or hold it back while it may be the beginning of a longer gesture."""
         taught = self._track.recognizer.model.taught
         longer = taught.beginnings.nearest(motions, _MISTAKEN, event.label or "")
         if longer.likeness < _BEGUN or longer.label not in taught.drawn:

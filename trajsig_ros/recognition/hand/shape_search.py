@@ -27,7 +27,7 @@ _WORTH_A_REFUSAL = 0.02  # a confidence; below it, the hand is only at rest
 
 
 class ShapeSearch:
-    """One hand's. It outlasts a track, since a shape is not new just because it was found again."""
+    """The state for one hand. It outlasts a track, so a shape found again does not fire again."""
 
     def __init__(self) -> None:
         self._shown: Array | None = None  # the shape that was reported, and is still there

@@ -1,8 +1,8 @@
 """What `Spotter` makes for a recogniser of hands.
 
 Three searches share a track: for held shapes, for motions that end in a pause, and, through the
-spotter of points, for paths that run on into the arm's return or drop. Whichever reports a stretch
-of time first has it.
+spotter of points, for paths that run on into the arm's return or drop. Once one has reported a
+stretch of time, the others leave it alone.
 """
 
 import math

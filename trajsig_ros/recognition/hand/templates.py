@@ -90,12 +90,12 @@ class ShapeTemplates(CodeTemplates):
         sides = self.means[:, SIDE]
         alike = np.maximum.reduceat(super().likeness(self.examples), self._firsts) > BORDER_LIKENESS
         opposite = np.linalg.norm(sides[:, None] - sides, axis=2) > _OPPOSITE_SIDES
-        self._twins = alike & alike.T & opposite & (sides @ sides.T < 0)
+        self._mirror_pairs = alike & alike.T & opposite & (sides @ sides.T < 0)
 
     def likeness(self, descriptions: Array) -> Array:
         likeness = super().likeness(descriptions)
-        if not self._twins.any():
+        if not self._mirror_pairs.any():
             return likeness
         apart = np.linalg.norm(descriptions[:, None, SIDE] - self.means[:, SIDE], axis=2)
-        twin_is_nearer = (self._twins & (apart[:, None] < apart[..., None])).any(axis=2)
-        return np.where(twin_is_nearer, likeness - 0.5, likeness)
+        mirror_is_nearer = (self._mirror_pairs & (apart[:, None] < apart[..., None])).any(axis=2)
+        return np.where(mirror_is_nearer, likeness - 0.5, likeness)

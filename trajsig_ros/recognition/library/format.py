@@ -46,7 +46,7 @@ class Entry(NamedTuple):
     """An example with its line, which is written back as it was read unless the example changes."""
 
     example: Example
-    forgotten: int  # 0, or the how-manieth forgetting set it aside
+    forgotten: int  # 0 while in use; else the number of the `forget` call that set it aside
     line: bytes
 
 
