@@ -10,7 +10,14 @@ from trajsig_ros.descriptors.shape_tree import ShapeTree, shape_tree
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-__all__ = ["CurvatureTree", "curvature_tree"]
+__all__ = [
+    "CurvatureTree",
+    "curvature_tree",
+    "inverse_conditions",
+    "pca_values",
+    "projection_lengths",
+    "subspace_bases",
+]
 
 
 class CurvatureTree(NamedTuple):

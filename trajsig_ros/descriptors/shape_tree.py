@@ -9,7 +9,7 @@ from trajsig_ros.descriptors.curves import ROUNDING, curve_from
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-__all__ = ["ShapeTree", "shape_tree"]
+__all__ = ["ShapeTree", "segment_energies", "shape_tree", "splitting_point"]
 
 
 MAX_DEPTH = 12  # a comparison lays out 2 ** depth slots; set by judgement

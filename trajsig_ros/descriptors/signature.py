@@ -15,7 +15,16 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.resampling import arc_lengths
 
-__all__ = ["accurate_signature", "approximate_signature"]
+__all__ = [
+    "accurate_signature",
+    "approximate_signature",
+    "circle_curvature",
+    "curvature_derivative",
+    "forward_torsion",
+    "signature_from_derivatives",
+    "tetrahedron_height",
+    "torsion_derivative",
+]
 
 
 # Eq. 6 needs a fourth derivative, so a quintic unless the points are too few. SciPy 1.8 has no 4.
