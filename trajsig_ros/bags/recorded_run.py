@@ -13,7 +13,7 @@ from trajsig_ros.settings.groups import ALL
 
 SETTINGS_TOPIC = "/trajsig_recorded_settings"  # one std_msgs/String of JSON
 
-_HEAD = 4096  # bytes, within which the recorder names that topic, uncompressed
+_HEAD = 4096  # bytes, within which the recorder names that topic, uncompressed; set by judgement
 # The bag's topics decide the source.
 _REPLAYED = (declared_in((*ALL, TransformSettings)).keys() | {"library"}) - {"source"}
 
@@ -37,7 +37,7 @@ def recorded_settings(path: Path) -> dict[str, Any]:
 
 
 def _names_the_topic(file: Path) -> bool:
-    """Opening a compressed or unindexed bag reads all of it, which others' bags are spared."""
+    """A quick test on the first bytes, since opening a compressed or unindexed bag reads it all."""
     if not file.is_file():
         return False
     with file.open("rb") as opened:

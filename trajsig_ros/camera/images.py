@@ -11,7 +11,7 @@ from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array
 
 Decoder = Callable[[Any], Array]
-MAX_PIXELS = 8192 * 8192
+MAX_PIXELS = 8192 * 8192  # in one image, which bounds its memory; set by judgement
 
 # ROS names a Bayer pattern from the first row, OpenCV from the second.
 _BAYER = {
@@ -45,6 +45,7 @@ _GREY = {
     for name, kind in (("mono8", "u1"), ("mono16", "u2"), ("8UC1", "u1"))
 }
 _NO_COLOUR = "has no colour to track: choose the camera's colour topic"
+# Set by judgement:
 _FARTHEST = 100.0  # metres; no depth camera sees further, and none sees nearer in millimetres
 _SPREAD = 8.0  # levels of standard deviation that show a picture and not just noise
 _DEPTH_HEADER = struct.Struct("<iff")
@@ -120,9 +121,8 @@ def depth_from(message: Any, decode: Decoder | None = None) -> DepthMap:
     if values.dtype.kind != "f":
         return DepthMap(values, 0.001)
     some = values[:: len(values) // 16, :: values.shape[1] // 16]
-    if np.any((some > _FARTHEST) & (some < np.inf)) and not np.any(
-        (some > 0) & (some <= _FARTHEST)
-    ):
+    far, near = (some > _FARTHEST) & (some < np.inf), (some > 0) & (some <= _FARTHEST)
+    if far.any() and not near.any():
         raise InputError(
             f"the 32FC1 depths are all over {_FARTHEST:g}, so they seem to be millimetres: have "
             "the driver send metres (REP 118), or 16UC1 millimetres"
@@ -160,10 +160,8 @@ def _eight_bit_colour(pixels: Array, packing: _Packing, encoding: str) -> Array:
         pixels = (pixels >> 8).astype(np.uint8)
     if packing.to_bgr is None:
         return pixels
-    if packing.channels == 2 and pixels.shape[1] % 2:
-        raise InputError(f"a {encoding} image must have an even width, not {pixels.shape[1]}")
     if packing.channels == 2:
-        _check_byte_order(pixels, packing, encoding)
+        _check_yuv422(pixels, packing, encoding)
     return cv2.cvtColor(pixels, packing.to_bgr)
 
 
@@ -210,8 +208,10 @@ def _planar_colour(message: Any) -> Array:
     return cv2.cvtColor(planes, _PLANAR[message.encoding])
 
 
-def _check_byte_order(pixels: Array, packing: _Packing, encoding: str) -> None:
-    """In the other 4:2:2 order, two neighbours' luma would be read as U and V."""
+def _check_yuv422(pixels: Array, packing: _Packing, encoding: str) -> None:
+    if pixels.shape[1] % 2:
+        raise InputError(f"a {encoding} image must have an even width, not {pixels.shape[1]}")
+    # In the other byte order, two neighbours' luma would be read as U and V.
     luma = int(packing.to_bgr == cv2.COLOR_YUV2BGR_UYVY)
     rows = pixels[:: len(pixels) // 16]
     step = 2 * max(pixels.shape[1] // 32, 1)

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trajsig_ros.cli import files
-from trajsig_ros.cli.options import chosen_settings
+from trajsig_ros.cli.options import add_library, chosen_settings
+from trajsig_ros.cli.printing import warn_all
 from trajsig_ros.errors import InputError, printable
 from trajsig_ros.reasons import Reason
 from trajsig_ros.settings.config import Config
@@ -26,15 +27,15 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s FILE... [options]"
     parser.add_argument("files", nargs="+", metavar="FILE", help=files.FILES_HELP)
-    files.add_library(parser)
+    add_library(parser)
     parser.add_argument("--json", action="store_true", help="print one object a stroke")
     files.add_reading(parser, *DECISION, without=["max_age"])
 
 
 def run(args: argparse.Namespace) -> int:
     """A refusal is an answer; only a file or stroke that cannot be used fails the command."""
+    from trajsig_ros.datasets.axes import with_axes
     from trajsig_ros.datasets.libraries import open_library
-    from trajsig_ros.datasets.teaching import with_axes
     from trajsig_ros.pipeline.model import LibraryModel
     from trajsig_ros.trajectory.recording import LAB_AXES
 
@@ -67,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
         except InputError as error:
             named = recording.source in str(error)
             reader.problems.append(str(error) if named else f"{recording.source}: {error}")
-    files.warn_all(reader.problems)
+    warn_all(reader.problems)
     return int(bool(reader.problems))
 
 
@@ -77,17 +78,18 @@ def _replayed(
     """What `replay --rejected` prints; or one refusal, so that every file has an answer."""
     from trajsig_ros.datasets.cutting import gestures_of
     from trajsig_ros.recognition import Result
+    from trajsig_ros.trajectory.recording import part_name
 
     gestures = gestures_of(recording, library_for, settings)
     nothing = Result(None, 0.0, Reason.UNKNOWN.because("no gesture was found in it"))
     found: list[tuple[str, Result | Gesture]] = [
-        (f"{recording.source}, {one.start:.2f} to {one.end:.2f} s", one) for one in gestures
+        (part_name(recording.source, one.start, one.end), one) for one in gestures
     ]
     return found or [(recording.source, nothing)]
 
 
 def _judged(model: "LibraryModel", recording: "Recording", settings: Config) -> "Result":
-    from trajsig_ros.datasets.teaching import UnknownAxesError, in_axes
+    from trajsig_ros.datasets.axes import UnknownAxesError, in_axes
     from trajsig_ros.recognition import Result
     from trajsig_ros.trajectory.cleaning import cleaned
     from trajsig_ros.trajectory.recording import LAB_ADVICE

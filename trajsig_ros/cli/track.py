@@ -5,11 +5,11 @@ import csv
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trajsig_ros.cli.options import add_settings, chosen_settings, tell
+from trajsig_ros.cli.options import add_settings, add_topic, chosen_settings
+from trajsig_ros.cli.printing import tell
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.groups import BUFFER
@@ -36,9 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="OUT.mp4",
         help="also write a video that shows what was tracked in each frame",
     )
-    parser.add_argument(
-        "--topic", action="append", default=[], help="a sensor topic, where several would do"
-    )
+    add_topic(parser)
     parser.add_argument(
         "--jobs", type=int, default=os.cpu_count() or 1, help="bags at a time; default one a core"
     )
@@ -62,16 +60,15 @@ def run(args: argparse.Namespace) -> int:
 def _track_one(args: argparse.Namespace, settings: Config) -> int:
     from trajsig_ros.cli.overlay import write_overlay
     from trajsig_ros.datasets.folders import is_sensed
-    from trajsig_ros.datasets.observations import Reading
-    from trajsig_ros.datasets.tracks import cached_observations, track_table, track_warning
+    from trajsig_ros.datasets.track_cache import cached_observations
     from trajsig_ros.tables.spreadsheets import write_csv
+    from trajsig_ros.tables.tracks import track_table, track_warning
 
     output = args.output
     if output and output.is_dir():
         output = output / f"{args.path.resolve().name}.csv"
     if output and is_sensed(output):
         raise InputError(f"{output} names a recording: --output takes a CSV file")
-    readings: Sequence[Reading]
     if args.overlay:
         readings = write_overlay(args.path, args.overlay, settings, args.topic, tell)
         tell(f"wrote the overlay {args.overlay}")
@@ -93,7 +90,7 @@ def _track_one(args: argparse.Namespace, settings: Config) -> int:
 
 def _track_folder(args: argparse.Namespace, settings: Config) -> int:
     from trajsig_ros.cli import track_folder
-    from trajsig_ros.cli.files import ProgressLine
+    from trajsig_ros.cli.printing import ProgressLine
 
     root, output = args.path, args.output or args.path
     tables = {

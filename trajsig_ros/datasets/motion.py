@@ -7,12 +7,14 @@ import numpy as np
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.resampling import arc_lengths, by_arc_length, resampled
 
+# All are set by judgement.
 _FINE = 200  # points along a path while it is shaped and timed
+_REACH_SECONDS = 0.6  # from the end of one gesture to the start of the next
+# Standard deviations of one attempt from the ideal path:
 _SHAPE_ERROR = 0.025  # of the path's size
 _TILT = 0.06  # radians about each axis
-_STRETCH = 0.08  # of each axis
+_STRETCH = 0.08  # in the logarithm of each axis's scale
 _TREMOR = 0.0004  # metres
-_REACH_SECONDS = 0.6
 
 
 def wobbled(path: Array, rng: np.random.Generator) -> Array:
@@ -63,17 +65,17 @@ def relaxed_return(start: Array, end: Array, rate: float) -> Array:
 
 
 def chained(
-    gestures: Sequence[tuple[str, Array, Array]], reach_seconds: float = _REACH_SECONDS
+    gestures: Sequence[tuple[str, Array, Array]],
 ) -> tuple[Array, Array, list[tuple[str, float, float]]]:
     """Join (label, points, times) by reaches, with no pause: points, times and labelled spans."""
     points, times, spans = [], [], []
     now = 0.0
     for index, (label, path, clock) in enumerate(gestures):
         if index:
-            count = max(round(reach_seconds / np.median(np.diff(clock))) - 1, 1)
+            count = max(round(_REACH_SECONDS / np.median(np.diff(clock))) - 1, 1)
             points.append(reach(gestures[index - 1][1][-1], path[0], count))
-            times.append(now + np.linspace(0, reach_seconds, count + 2)[1:-1])
-            now += reach_seconds
+            times.append(now + np.linspace(0, _REACH_SECONDS, count + 2)[1:-1])
+            now += _REACH_SECONDS
         points.append(path)
         times.append(now + clock - clock[0])
         spans.append((label, now, float(times[-1][-1])))

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,19 +10,17 @@ from pathlib import Path
 import numpy as np
 
 from trajsig_ros.datasets.folders import data_in, is_sensed, person_and_label
-from trajsig_ros.errors import InputError
+from trajsig_ros.errors import InputError, Report, quietly
 from trajsig_ros.settings.config import Config
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.tables import auslan, manifests
 from trajsig_ros.tables.formats import TABLES, UNREAD, WORKBOOKS, read_file
-from trajsig_ros.tables.manifests import Listed
+from trajsig_ros.tables.manifests import ManifestRow
 from trajsig_ros.tables.points import is_trackable, main_track, observations_of, tracks_in
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.recording import LAB_AXES, Mark, Recording, people_in
 
-__all__ = ["Reader"]
-
-_MARGIN = 0.2  # seconds around a marked part, in which the filters settle
+_MARGIN = 0.2  # seconds around a marked part, in which the filters settle; set by judgement
 _AT_REST = 0.05  # of a track's size: what a resting marker may wander; chosen by trial
 
 
@@ -40,7 +38,7 @@ class Reader:
         topics: Sequence[str] = (),
         streams: bool = False,
         uncut: bool = False,
-        report: Callable[[str], None] = lambda text: None,
+        report: Report = quietly,
     ) -> None:
         self._settings, self._topics, self._report = settings, topics, report
         self._streams, self._uncut = streams, uncut
@@ -63,7 +61,7 @@ class Reader:
 
     def _folder(self, root: Path) -> list[Recording]:
         paths, recordings = data_in(root), []
-        # A workbook is surely data. JSON and the like may only describe it, so they stop nothing.
+        # A workbook is surely data, and so an error. JSON and the like may be metadata: skip them.
         if unread := [one for one in paths if one.suffix.lower() in UNREAD.keys() - WORKBOOKS]:
             more = f" and {len(unread) - 1} more" * (len(unread) > 1)
             self._report(f"skipped {unread[0]}{more}, whose format is not read: save data as CSV")
@@ -127,7 +125,7 @@ class Reader:
                 raise InputError("it holds several strokes, and a manifest can only cut one track")
             return first
         from trajsig_ros.bags.recorded_run import recorded_settings
-        from trajsig_ros.datasets.tracks import cached_observations
+        from trajsig_ros.datasets.track_cache import cached_observations
         from trajsig_ros.datasets.transforms import in_fixed_frame
 
         def report(text: str) -> None:
@@ -144,16 +142,19 @@ class Reader:
         return replace(blank, observations=placed, settings=settings)
 
     def _cut(self, track: Recording) -> list[Recording]:
-        """A pause at each end shows a track, not a stroke; with one, several strokes must."""
+        """Cut a recording at its pauses, or keep it whole, as the `cut` setting says.
+
+        With auto, a table is cut if it rests at both ends, or rests at one and has several strokes.
+        """
         settings, cut = track.settings or self._settings, self._settings.reading.cut
         rests = 2 if track.from_sensor else _resting_ends(track, settings.segmentation.pause)
         if cut == "never" or (cut == "auto" and not rests):
             return [replace(_whole(track), observations=())]
         if self._uncut and track.observations and (track.from_sensor or cut == "always"):
             return [track]
-        from trajsig_ros.datasets.cutting import cut_at_pauses, sensed_strokes
+        from trajsig_ros.datasets.cutting import cut_at_pauses, hand_takes, sensed_strokes
 
-        if cut == "auto" and not self._uncut and (takes := _hand_takes(track)):
+        if cut == "auto" and not self._uncut and (takes := hand_takes(track)):
             return takes
         if track.from_sensor:
             return sensed_strokes(track.source, track.observations, settings, self._report)
@@ -164,10 +165,10 @@ class Reader:
             return [replace(track, observations=())]
         return [track] if self._uncut and track.observations else strokes
 
-    def _manifest(self, manifest: Path, listed: list[Listed]) -> list[Recording]:
+    def _manifest(self, manifest: Path, listed: list[ManifestRow]) -> list[Recording]:
         if unlabelled := sum(not row.label for row in listed):
             self._report(f"{manifest}: {unlabelled} of {len(listed)} rows have no label")
-        by_file: dict[object, list[Listed]] = {}
+        by_file: dict[object, list[ManifestRow]] = {}
         for row in listed:
             if row.label or self._streams:
                 by_file.setdefault((row.path, row.tracking), []).append(row)
@@ -179,7 +180,7 @@ class Reader:
                 recordings += self._tracking_as(rows[0])._listed(manifest, rows)
         return recordings
 
-    def _tracking_as(self, row: Listed) -> "Reader":
+    def _tracking_as(self, row: ManifestRow) -> "Reader":
         """A reader with the row's settings, under those that the user chose for this command."""
         values = {name: value for name, value in row.tracking if name != "topic"}
         topics = [value for name, value in row.tracking if name == "topic"]
@@ -188,7 +189,7 @@ class Reader:
         reader._topics, reader._uncut = self._topics or topics, False
         return reader
 
-    def _listed(self, manifest: Path, rows: list[Listed]) -> list[Recording]:
+    def _listed(self, manifest: Path, rows: list[ManifestRow]) -> list[Recording]:
         track, recordings = self._observed(rows[0].path), []
         times = track.times
         if track.from_sensor:
@@ -206,14 +207,6 @@ class Reader:
         return recordings
 
 
-def _hand_takes(track: Recording) -> list[Recording]:
-    from trajsig_ros.datasets.hand_takes import hand_takes
-
-    places = [getattr(one, "position", None) for one in track.observations]
-    of_hands = track.is_hand or any(place is not None and place.ndim > 1 for place in places)
-    return hand_takes(_whole(track)) if of_hands else []
-
-
 def _whole(track: Recording) -> Recording:
     if not track.from_sensor:
         return track
@@ -223,14 +216,14 @@ def _whole(track: Recording) -> Recording:
 
 
 def _part(track: Recording, times: Array | None, mark: Mark) -> list[Recording]:
-    """Of a sensor's several tracks, another may be the main one in each part."""
+    """The marked part. A sensor's main track is chosen anew for it, from the nearby samples."""
     if track.from_sensor and times is not None:
         near = np.flatnonzero((times >= mark.start - _MARGIN) & (times <= mark.end + _MARGIN))
         track = _whole(replace(track, observations=[track.observations[i] for i in near.tolist()]))
     return replace(track, marks=[mark]).strokes()
 
 
-def _mark(row: Listed, source: str, times: Array | None) -> Mark:
+def _mark(row: ManifestRow, source: str, times: Array | None) -> Mark:
     """Times too small for the recording's own clock count from its first sample."""
     if times is None or not len(times):
         raise InputError(f"{source} has no times to cut it by: give its --rate")

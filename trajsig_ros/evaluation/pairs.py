@@ -2,14 +2,20 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.evaluation.clustering import separated_pairs
 from trajsig_ros.evaluation.distances import distances_between
-from trajsig_ros.evaluation.findings import Findings, Progress, Section, Variants, percent
+from trajsig_ros.evaluation.findings import (
+    Findings,
+    MethodScores,
+    ProgressCallback,
+    Section,
+    Variants,
+    percent,
+)
 from trajsig_ros.evaluation.protocols import some_of
 from trajsig_ros.evaluation.report.charts import bar_chart
 from trajsig_ros.evaluation.variants import GROUPS
@@ -39,20 +45,20 @@ def evaluate_pairs(
     recordings: Sequence[Recording],
     variants: Variants,
     settings: EvaluationSettings,
-    progress: Progress,
+    progress: ProgressCallback,
 ) -> Findings:
     """A round takes a few strokes of each class from one person."""
     labels = np.array([recording.label for recording in recordings])
     samples = settings.shots or _SAMPLES
     rounds = _rounds(labels, np.array([one.person for one in recordings]), samples, settings)
-    scores: list[dict[str, Any]] = []
+    scores: list[MethodScores] = []
     rows = []
-    for name, values in variants.items():
+    for name, config in variants.items():
         shares = []
         for number, members in enumerate(rounds):
             strokes = [recordings[i].stroke() for i in members]
             pairs = separated_pairs(
-                _finite(distances_between(strokes, strokes, values), name), labels[members]
+                _finite(distances_between(strokes, strokes, config), name), labels[members]
             )
             person = recordings[members[0]].person
             rows += [(name, number, person, *pair, apart) for pair, apart in pairs.items()]
@@ -61,7 +67,7 @@ def evaluate_pairs(
         scores.append(
             {
                 "method": name,
-                "settings": values.chosen(GROUPS),
+                "settings": config.chosen(GROUPS),
                 "separated": float(np.mean(shares)),
                 "separated_by_round": shares,
             }

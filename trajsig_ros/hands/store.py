@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from trajsig_ros.errors import InputError
-
-__all__ = ["fetch_models", "models_folder", "read_model", "runtime"]
+from trajsig_ros.storage import replace_whole
 
 # The makers publish the models (Apache-2.0) inside their wheel. It is unpacked, never installed,
 # so one platform's wheel serves every machine.
@@ -26,7 +25,7 @@ SHA256 = {
     "hand_landmark_lite": "048edd3645c9bf7397d19a9f6e3a42957d6e414c9bea6598030a2e9b624156e6",
     "hand_landmark_full": "11c272b891e1a99ab034208e23937a8008388cf11ed2a9d776ed3d01d0ba00e3",
 }
-_LONGEST_DOWNLOAD = 900  # seconds; the wheel has 36 MB
+_LONGEST_DOWNLOAD = 900  # seconds; the wheel has 36 MB; set by judgement
 
 
 def runtime() -> Any:
@@ -76,13 +75,10 @@ def fetch_models(setting: str = "") -> bool:
         if all(path.is_file() and _is_genuine(path.stem, path.read_bytes()) for path in paths):
             return False
         folder.mkdir(parents=True, exist_ok=True)
-        # Files are renamed into place, so that a tracker never reads half of one.
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             models = _models_in(_download(Path(scratch)))
-            for path in paths:
-                draft = Path(scratch, path.name)
-                draft.write_bytes(models[path.stem])
-                draft.replace(path)
+        for path in paths:
+            replace_whole(path, models[path.stem])
     except OSError as error:
         raise InputError(f"cannot keep the hand models in {folder}: {error.strerror}") from None
     return True

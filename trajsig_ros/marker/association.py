@@ -16,7 +16,7 @@ from trajsig_ros.marker.rules import GOOD, TrackRules
 from trajsig_ros.marker.track import JUST_LOST, MarkerTrack
 from trajsig_ros.trajectory.arrays import Array
 
-MOST_TRACKS = 8
+MOST_TRACKS = 8  # of one colour that are seen at once; set by judgement
 
 # All chosen by trial, on videos of balls and on rendered scenes.
 _SCAN_PERIOD = 0.12  # seconds between scans for new blobs while a marker is being followed
@@ -115,7 +115,7 @@ class TrackSet:
         return foreground
 
     def _take_from_box(self, search: Search, box: Box) -> None:
-        """The user's word that the marker is there is as good as a movement."""
+        """Confirm the largest blob in the user's box at once, and make it the reference."""
         x, y, width, height = box
         grid = self._detector.scan(search)
         inside = np.zeros_like(grid)

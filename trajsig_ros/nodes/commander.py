@@ -14,7 +14,7 @@ from std_msgs.msg import Header
 
 from trajsig_ros import msg
 from trajsig_ros.actions.decisions import Activity, Decisions
-from trajsig_ros.actions.file import PERIOD, Action, ActionKind
+from trajsig_ros.actions.file import REPEAT_PERIOD, Action, ActionKind
 from trajsig_ros.errors import InputError, printable
 from trajsig_ros.nodes.support.compose import checked_actions
 from trajsig_ros.nodes.support.goal import Goal
@@ -26,6 +26,7 @@ from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.topics import NAMESPACE
 
 _DEPTH = 10  # messages kept for a slow subscriber, as in rclpy's default
+# Set by judgement:
 _DISCOVERY = 4.0  # seconds; Fast DDS can take 3 to connect
 _CALL_TIMEOUT = 60.0  # seconds after which a service call is reported as unanswered
 _LAST_DELIVERY = 0.2  # seconds for a topic's last message; far above a round trip on a LAN
@@ -55,7 +56,7 @@ class CommanderNode(StageNode):
             self.create_subscription(msg.State, "state", self._on_state, LATCHED),
         ]
         steady = Clock(clock_type=ClockType.STEADY_TIME)
-        self._timer = self.create_timer(PERIOD, self._on_timer, clock=steady)
+        self._timer = self.create_timer(REPEAT_PERIOD, self._on_timer, clock=steady)
         self._decisions.say(f"ready to act on {', '.join(self._actions)}")
         if not self._stop_labels and any(action.lasts for action in self._actions.values()):
             self.get_logger().warning("no gesture stops the robot: give one `stop: true`")
@@ -79,7 +80,7 @@ class CommanderNode(StageNode):
             executor, deadline = SingleThreadedExecutor(), time.monotonic() + _LAST_WAIT
             executor.add_node(self)
             while self._goal and time.monotonic() < deadline:
-                executor.spin_once(timeout_sec=PERIOD)
+                executor.spin_once(timeout_sec=REPEAT_PERIOD)
             executor.remove_node(self)
             executor.shutdown()
             self._decisions.goal_ended("its server has not confirmed that the goal ended")

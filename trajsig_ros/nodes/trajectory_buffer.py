@@ -21,16 +21,16 @@ from trajsig_ros.nodes.support.stage import StageNode, drops
 from trajsig_ros.nodes.support.subscriptions import MatchedSubscription, type_named
 from trajsig_ros.nodes.support.transforms import live_transforms
 from trajsig_ros.pipeline.buffer import Buffer, Output
-from trajsig_ros.pipeline.channels import Wrench, wrench_from
 from trajsig_ros.pipeline.events import Sample
-from trajsig_ros.pipeline.warm_up import practice_stroke
+from trajsig_ros.pipeline.warm_up import warm_up_stroke
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.topics import NAMESPACE
-from trajsig_ros.sources.observation import PointObservation
-from trajsig_ros.sources.points import POINT_TYPES, TF_TYPE, PointSource
+from trajsig_ros.sources.observation import PointObservation, Wrench
+from trajsig_ros.sources.points import POINT_TYPES, TF_TYPE, PointSource, wrench_from
 from trajsig_ros.sources.stamps import StampClock, stamp_of
 from trajsig_ros.trajectory.cleaning import cleaned
 
+# Set by judgement:
 _JITTER = 0.3  # seconds by which a message may be late, beyond max_gap
 _SILENT_PERIODS = 3  # a bag played slowly is not silent between its messages
 
@@ -43,17 +43,17 @@ class TrajectoryBufferNode(StageNode):
         config = self.config.completed()
         self._source = PointSource(config.points.point, config.channels.two_hands)
         self._buffer = Buffer(config)
-        cleaned(practice_stroke(3), config.cleaning)
+        cleaned(warm_up_stroke(3), config.cleaning)
         self._transforms = live_transforms(self)
         self._wrench_clock, self._notice = StampClock(), ""
-        self._silence = config.spotting.max_gap + _JITTER
+        self._silence = config.segmentation.max_gap + _JITTER
         self._heard_at = self._period = 0.0
         self._was_silent = self._has_tracks = False
 
         self._stream = self.create_publisher(msg.Sample, "trajectory/stream", STREAM_DEPTH)
         self._strokes = self.create_publisher(msg.Trajectory, "trajectory", EVENT_DEPTH)
         self._listen_to_positions(config)
-        if self._buffer.channels.with_wrench:
+        if config.channels.with_wrench:
             wrench = [(self.resolve_topic_name("marker/wrench"), WrenchStamped)]
             MatchedSubscription(self, wrench, self._on_wrench, STREAM_DEPTH)
         self.periodic_tasks += [self._close_when_silent, self._report_source]

@@ -1,21 +1,23 @@
 """The trajectory buffer stage: observations in, a stream of samples and finished strokes out."""
 
 from collections import Counter, deque
+from collections.abc import Sequence
 
 import numpy as np
 
-from trajsig_ros.pipeline.channels import Channels, Wrench
+from trajsig_ros.pipeline.channels import Channels
 from trajsig_ros.pipeline.events import CutStroke, Kind, Sample
 from trajsig_ros.settings.config import Config
-from trajsig_ros.sources.observation import PointObservation
+from trajsig_ros.sources.observation import PointObservation, Wrench
 from trajsig_ros.sources.stamps import SECOND, is_restart
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.cleaning import cleaned
-from trajsig_ros.trajectory.leaps import LeapFilter, OcclusionFilter, Timed
+from trajsig_ros.trajectory.leaps import LeapFilter, OcclusionFilter, TimedPoint
 from trajsig_ros.trajectory.orientation import unmirrored, view_of
 from trajsig_ros.trajectory.segmentation import Segment, Segmenter
 from trajsig_ros.trajectory.stroke import Stroke
 
+# Set by judgement:
 MAX_RATE = 2000  # samples a second in one track; any that come closer together are dropped
 MAX_TRACKS = 64  # at one time; further ones are dropped
 _IDLE_PERIOD = SECOND // 5  # between IDLE samples, while the source sees nothing
@@ -32,7 +34,7 @@ class Buffer:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._gap = round(config.segmentation.max_gap * SECOND)
-        self.channels = Channels(config.channels, config.segmentation.max_gap)
+        self._channels = Channels(config.channels, config.segmentation.max_gap)
         self._tracks: dict[int, TrackBuffer] = {}
         self._stamp = self._output_at = 0
         self._dropped: Counter[str] = Counter()
@@ -44,12 +46,12 @@ class Buffer:
     @property
     def dropped(self) -> dict[str, int]:
         counts = sum((track.dropped for track in self._tracks.values()), self._dropped)
-        return {**counts, "alone": self.channels.unmatched}
+        return {**counts, "alone": self._channels.unmatched}
 
     def push(self, reading: PointObservation | Wrench) -> list[Output]:
         if isinstance(reading, PointObservation) and reading.position is not None:
             reading = self._unmirrored(reading, reading.position)
-        out = [item for sample in self.channels.push(reading) for item in self._take(sample)]
+        out = [item for sample in self._channels.push(reading) for item in self._take(sample)]
         if isinstance(reading, PointObservation) and not reading.marker:
             if reading.position is None:
                 out += self._advance(reading.stamp)
@@ -81,7 +83,7 @@ class Buffer:
         lost = [n for n, one in self._tracks.items() if restarted or stamp - one.stamp > self._gap]
         return [item for number in lost for item in self._end(number)]
 
-    def _take(self, sample: Timed) -> list[Output]:
+    def _take(self, sample: TimedPoint) -> list[Output]:
         out, number = self._advance(sample.stamp), sample.observation.track
         if number in self._tracks and not self._tracks[number].continues_with(sample):
             out += self._end(number)
@@ -101,7 +103,7 @@ class Buffer:
 class TrackBuffer:
     """One run of samples in one frame, with no long gap and no step back in time."""
 
-    def __init__(self, config: Config, first: Timed) -> None:
+    def __init__(self, config: Config, first: TimedPoint) -> None:
         self._config, self._first = config, first
         self._number, self._frame = first.observation.track, first.observation.frame
         cutting = config.segmentation
@@ -122,7 +124,7 @@ class TrackBuffer:
         hidden, outliers = self._occlusion.hidden, self._leaps.outliers
         return Counter(too_fast=self._too_fast, hidden=hidden, outlier=outliers)
 
-    def continues_with(self, sample: Timed) -> bool:
+    def continues_with(self, sample: TimedPoint) -> bool:
         return (
             sample.stamp >= self.stamp
             and sample.observation.frame == self._frame
@@ -130,7 +132,7 @@ class TrackBuffer:
             and sample.observation.is_hand == self._first.observation.is_hand
         )
 
-    def push(self, sample: Timed) -> list[Output]:
+    def push(self, sample: TimedPoint) -> list[Output]:
         if sample.stamp - self.stamp < SECOND // MAX_RATE:
             self._too_fast += 1
             return []
@@ -162,16 +164,16 @@ class TrackBuffer:
         self._across: Array | None = None
         self._body: Array | None = None
 
-    def _add(self, sample: Timed) -> list[Output]:
+    def _add(self, sample: TimedPoint) -> list[Output]:
         seen: PointObservation = sample.observation
         centre = np.array(sample.point).reshape(2 if self._is_pair(seen) else 1, -1)
         seconds = (sample.stamp - self._recent[-1].stamp) / SECOND if self._recent else np.inf
-        self._place = _followed(self._place, centre[0], seconds / _PLACE_LAG)
+        self._place = _low_passed(self._place, centre[0], seconds / _PLACE_LAG)
         self._follow_body(seen, centre.shape[1], seconds)
         self._seen = seen
         view = self._view_at(self._place)
         if self._body is not None:
-            sample = Timed(sample.stamp, (centre - self._body).ravel().tolist())
+            sample = TimedPoint(sample.stamp, (centre - self._body).ravel().tolist())
         segment = self._segmenter.push(sample)
         point = centre
         if seen.is_hand and seen.position is not None:
@@ -200,16 +202,13 @@ class TrackBuffer:
             self._body = np.pad(shoulders.mean(axis=0), (0, dimension - shoulders.shape[1]))
             if shoulders.shape[1] == 3:
                 across = shoulders[0] - shoulders[1]
-                self._across = _followed(self._across, across, seconds / _FACING_LAG)
+                self._across = _low_passed(self._across, across, seconds / _FACING_LAG)
 
     def _strokes(self, segment: Segment | None) -> list[CutStroke]:
         if segment is None:
             return []
         samples = [one for one in self._recent if segment.start <= one.stamp <= segment.end]
-        points = np.array([one.point for one in samples])
-        if samples[0].origin is not None:
-            origins = np.array([one.origin for one in samples])
-            points -= (origins - origins[0])[:, None]
+        points = points_of(samples)
         stamps = np.array([one.stamp for one in samples])
         raw = Stroke(points, (stamps - stamps[0]) / SECOND)
         stroke = CutStroke(
@@ -226,5 +225,14 @@ class TrackBuffer:
         return [stroke]
 
 
-def _followed(average: Array | None, value: Array, share: float) -> Array:
+def points_of(samples: Sequence[Sample]) -> Array:
+    """The samples' points, without the motion of the body since the first, where one is given."""
+    points = np.array([one.point for one in samples])
+    if samples[0].origin is not None:
+        origins = np.array([one.origin for one in samples])
+        points -= (origins - origins[0])[:, None]
+    return points
+
+
+def _low_passed(average: Array | None, value: Array, share: float) -> Array:
     return value if average is None else average + min(share, 1.0) * (value - average)

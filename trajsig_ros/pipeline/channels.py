@@ -3,33 +3,22 @@
 import functools
 from collections import deque
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.settings.buffer import ChannelSettings
-from trajsig_ros.sources.observation import PointObservation
+from trajsig_ros.sources.observation import PointObservation, Wrench
 from trajsig_ros.sources.stamps import is_restart
 from trajsig_ros.trajectory.arrays import Array
-from trajsig_ros.trajectory.leaps import Timed, towards
+from trajsig_ros.trajectory.leaps import TimedPoint, towards
 from trajsig_ros.trajectory.stroke import MAX_VALUE
 
+# Set by judgement:
 _LONGEST_WAIT = 2_000_000_000  # nanoseconds by which one topic may run ahead of the other
 _MOST_KEPT = 10_000  # samples of each topic
 _MOST_TURNING = 128  # markers whose turn is remembered
 _SAME_MOMENT = 50_000_000  # nanoseconds within which two topics begin together: a frame at 20 Hz
-
-
-class Wrench(NamedTuple):
-    stamp: int
-    force: Sequence[float]
-    torque: Sequence[float]
-
-
-def wrench_from(message: Any, stamp: int) -> Wrench:
-    force, torque = message.wrench.force, message.wrench.torque
-    return Wrench(stamp, (force.x, force.y, force.z), (torque.x, torque.y, torque.z))
 
 
 class _Turning:
@@ -66,33 +55,32 @@ class Channels:
 
     def __init__(self, settings: ChannelSettings, max_gap: float) -> None:
         self._settings = settings
-        self.with_wrench = bool(settings.force_weight or settings.torque_weight)
-        if self.with_wrench and settings.two_hands:
+        if settings.with_wrench and settings.two_hands:
             raise InputError("a wrench belongs to one marker: turn two_hands or its weights off")
-        if settings.ignore_z and (self.with_wrench or settings.orientation_weight):
+        if settings.ignore_z and (settings.with_wrench or settings.orientation_weight):
             raise InputError("orientation and wrench need 3-D positions: turn ignore_z off")
-        self.markers = 2 if settings.two_hands else 1
+        self._markers = 2 if settings.two_hands else 1
         self._max_gap = max_gap * 1e9
         self._turning = functools.lru_cache(_MOST_TURNING)(lambda track, marker: _Turning())
-        self._waiting: deque[Timed] = deque(maxlen=_MOST_KEPT)
-        self._others: deque[Timed] = deque(maxlen=_MOST_KEPT)
+        self._waiting: deque[TimedPoint] = deque(maxlen=_MOST_KEPT)
+        self._others: deque[TimedPoint] = deque(maxlen=_MOST_KEPT)
         self.unmatched = 0
 
-    def push(self, reading: PointObservation | Wrench) -> list[Timed]:
+    def push(self, reading: PointObservation | Wrench) -> list[TimedPoint]:
         if isinstance(reading, Wrench):
-            if not self.with_wrench:
+            if not self._settings.with_wrench:
                 return []
             queue, values = self._others, self._wrench_values(reading)
-        elif reading.position is None or reading.marker >= self.markers:
+        elif reading.position is None or reading.marker >= self._markers:
             return []
         elif reading.is_hand:  # its joints travel with the observation
             centre = self._settings.unit * reading.position.mean(axis=0)
-            return [Timed(reading.stamp, _checked(centre.tolist()), reading)]
+            return [TimedPoint(reading.stamp, _checked(centre.tolist()), reading)]
         else:
             queue = self._others if reading.marker else self._waiting
             values = self._marker_values(reading, reading.position)
-        sample = Timed(reading.stamp, _checked(values), reading)
-        if not self.with_wrench and self.markers == 1:
+        sample = TimedPoint(reading.stamp, _checked(values), reading)
+        if not self._settings.with_wrench and self._markers == 1:
             return [sample]
         if queue and is_restart(queue[-1].stamp, reading.stamp):
             queue.clear()
@@ -116,7 +104,7 @@ class Channels:
         parts = zip(weights, (wrench.force, wrench.torque), strict=True)
         return [weight * x for weight, part in parts if weight for x in part]
 
-    def _joined(self) -> list[Timed]:
+    def _joined(self) -> list[TimedPoint]:
         joined, waiting, others = [], self._waiting, self._others
         while waiting:
             stamp, newest = waiting[0].stamp, waiting[-1].stamp

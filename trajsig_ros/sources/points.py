@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from trajsig_ros.errors import InputError
-from trajsig_ros.sources.observation import CameraMotion, Observation, PointObservation
+from trajsig_ros.sources.observation import CameraMotion, Observation, PointObservation, Wrench
 from trajsig_ros.sources.selection import (
     HAND_LANDMARKS,
     listed,
@@ -23,8 +23,6 @@ from trajsig_ros.sources.selection import (
 from trajsig_ros.sources.stamps import StampClock, stamp_of
 from trajsig_ros.sources.tf_frames import LatestFrames, pose_numbers, rotated
 from trajsig_ros.trajectory.arrays import Array
-
-__all__ = ["POINT_TYPES", "PointSource"]
 
 TRACKS_TYPE = "trajsig_ros/msg/Tracks"
 CAMERA_MOTION_TYPE = "trajsig_ros/msg/CameraMotion"
@@ -64,6 +62,7 @@ _LEAST_VISIBILITY = 0.5  # below this a 2-D joint is a guess; MediaPipe draws by
 # visualization_msgs/Marker: ARROW to CYLINDER and MESH_RESOURCE; then CUBE_LIST to POINTS.
 _ADD, _SHAPES, _POINT_LISTS = 0, (0, 1, 2, 3, 10), (6, 7, 8)
 _NO_TURN = (0.0, 0.0, 0.0, 1.0)
+# Set by judgement:
 _MOST_REMEMBERED = 1000  # tracks and topics, so that memory stays flat as people come and go
 
 T = TypeVar("T")
@@ -118,9 +117,7 @@ class PointSource:
         if kind in ("TFMessage", "TransformStamped"):
             return self._from_transforms(message, arrival, topic, marker)
         if kind == "CameraMotion":
-            shifts = message.duration, message.background_shift, message.marker_shift
-            frame = message.header.frame_id
-            return [CameraMotion(stamp_of(message), frame, *shifts, message.track_id)]
+            return [camera_motion_from(message)]
         markers = _shown(message) if kind in ("Marker", "MarkerArray") else None
         if markers == []:
             return []  # not even a header
@@ -230,6 +227,16 @@ class PointSource:
                 )
                 seen += _observed(blank._replace(track=track), joints, shoulders) or [blank]
         return seen
+
+
+def camera_motion_from(message: Any) -> CameraMotion:
+    shifts = message.duration, message.background_shift, message.marker_shift
+    return CameraMotion(stamp_of(message), message.header.frame_id, *shifts, message.track_id)
+
+
+def wrench_from(message: Any, stamp: int) -> Wrench:
+    force, torque = message.wrench.force, message.wrench.torque
+    return Wrench(stamp, (force.x, force.y, force.z), (torque.x, torque.y, torque.z))
 
 
 class _Recent(Generic[T]):

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from trajsig_ros.errors import InputError
+from trajsig_ros.errors import InputError, naming
 from trajsig_ros.settings.config import Config
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
+# Set by judgement:
 MAX_FILE_BYTES = 1_000_000_000  # for tables and arrays, which are read into memory
 MAX_STROKES = 1_000_000  # in one file
 LAB_AXES = "lab"  # those of a motion-capture file that does not say which of them points up
@@ -20,6 +21,7 @@ LAB_ADVICE = (
     "z_up (Vicon), or to where x, y and z point for the person, such as right,up,back"
 )
 
+# Set by judgement:
 _ROUNDING = 6e-4  # seconds, so that times written to the millisecond keep their own samples
 
 
@@ -64,10 +66,8 @@ class Recording:
         return self.points.shape[1:] == (21, 3)
 
     def stroke(self) -> Stroke:
-        try:
+        with naming(self.source):
             return stroke_from(self.points, self.times)
-        except InputError as error:
-            raise InputError(f"{self.source}: {error}") from error
 
     def part(self, rows: Array) -> "Recording":
         """The samples that `rows` index."""
@@ -85,7 +85,7 @@ class Recording:
         return [
             replace(
                 self.between(start, end),
-                source=f"{self.source}, {start:.2f} to {end:.2f} s",
+                source=part_name(self.source, start, end),
                 label=label,
                 marks=[],
                 spoiled=[],
@@ -100,6 +100,10 @@ class Recording:
         if self.times is not None:
             seen &= np.isfinite(self.times)
         return self if seen.all() else self.part(seen)
+
+
+def part_name(source: str, start: float, end: float) -> str:
+    return f"{source}, {start:.2f} to {end:.2f} s"
 
 
 def require_readable_size(size: int) -> None:

@@ -13,7 +13,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from trajsig_ros.errors import InputError, printable
-from trajsig_ros.recognition.hand.joints import BONES, JOINT_NAMES
+from trajsig_ros.recognition.hand.joints import BONES
+from trajsig_ros.sources.selection import HAND_LANDMARKS
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.resampling import by_arc_length
 from trajsig_ros.trajectory.stroke import Stroke
@@ -23,9 +24,10 @@ FORMATS = ("png", "svg", "pdf")
 
 Cell = tuple[str, Array] | None  # a caption and a flattened stroke, or a gap
 
-_CELL_INCHES = 1.55
+# Set by judgement:
+_CELL_INCHES = 1.55  # the side of one stroke's square
 _STROKE_SHARE = 0.62  # of a cell's side
-_DRAWN_POINTS = 300
+_DRAWN_POINTS = 300  # along each path
 # The bones, but for those within the palm, and the line of the knuckles.
 _OUTLINE_OF_HAND = [*(set(BONES) - {(0, 9), (0, 13)}), (5, 9), (9, 13), (13, 17)]
 _WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Droid Sans Fallback", "Hiragino Sans")
@@ -76,7 +78,7 @@ def stroke_sheet(rows: Sequence[Sequence[Cell]]) -> Figure:
             low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
             scale = _STROKE_SHARE / ((high - low).max() or 1)
             placed = (points - (low + high) / 2) * scale + (x + 0.5, -y - 0.39)
-            if placed.shape[1] == len(JOINT_NAMES):
+            if placed.shape[1] == len(HAND_LANDMARKS):
                 placed = draw_hand(axes, placed)
             for path in placed.transpose(1, 0, 2):
                 axes.add_collection(_fading(path), autolim=False)

@@ -6,19 +6,19 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from rclpy.duration import Duration
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.qos import QoSProfile
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.health import Health
-from trajsig_ros.nodes.support.messages import STREAM_DEPTH
-from trajsig_ros.nodes.support.running import Session
+from trajsig_ros.nodes.support.messages import LATCHED, depth_for
+from trajsig_ros.nodes.support.running import RosSession
 from trajsig_ros.nodes.support.stage import DIAGNOSTICS_PERIOD
 from trajsig_ros.nodes.support.subscriptions import type_named
 from trajsig_ros.settings.topics import published_name
 from trajsig_ros.sources.points import CAMERA_MOTION_TYPE
-from trajsig_ros.sources.topics import IMAGE_TYPES, INFO_TYPE
+from trajsig_ros.sources.topics import INFO_TYPE
 
-_IMAGE_DEPTH = 30
+# Set by judgement:
 _CONNECTING = 5.0  # seconds; a subscriber with an incompatible quality of service never connects
 _CHECK_PERIOD = 0.1  # seconds between looks for a commander; no gesture is as short
 _LONGEST_WAIT = 3.0  # seconds; a longer silence in a recording is cut short
@@ -31,7 +31,11 @@ class Player(Node):
     """
 
     def __init__(
-        self, session: Session, topics: Mapping[str, str], namespace: str, may_command: bool = False
+        self,
+        session: RosSession,
+        topics: Mapping[str, str],
+        namespace: str,
+        may_command: bool = False,
     ) -> None:
         super().__init__("player", namespace=namespace)
         self._session = session
@@ -96,6 +100,5 @@ def _name_for(topic: str, kind: str, namespace: str) -> str:
 
 
 def _qos_for(kind: str) -> QoSProfile:
-    if kind == INFO_TYPE:  # a recording may hold only one
-        return QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-    return QoSProfile(depth=_IMAGE_DEPTH if kind in IMAGE_TYPES else STREAM_DEPTH)
+    """A recording may hold only one CameraInfo."""
+    return LATCHED if kind == INFO_TYPE else QoSProfile(depth=depth_for(kind))

@@ -9,14 +9,15 @@ from rclpy.node import Node
 
 from trajsig_ros.errors import InputError
 from trajsig_ros.nodes.support.health import Health
-from trajsig_ros.nodes.support.running import Session
+from trajsig_ros.nodes.support.running import RosSession
 from trajsig_ros.nodes.support.subscriptions import best_offer, type_named
 from trajsig_ros.sources.points import POINT_TYPES, ROBOTS_TYPES
 from trajsig_ros.sources.topics import IMAGE_TYPES, INFO_TYPE
 
+# Set by judgement:
 _DISCOVERY, _SLOW_DISCOVERY = 2.0, 6.0  # seconds; the second is spent only while nothing is found
 _SENSOR_TYPES = {*IMAGE_TYPES, *POINT_TYPES} - {*ROBOTS_TYPES}
-_MOST_MESSAGES = 400  # bounds the memory that large images take
+_MOST_MESSAGES = 400  # bounds the memory that large images take; set by judgement
 
 
 class Survey(Node):
@@ -24,7 +25,7 @@ class Survey(Node):
 
     path = "the live graph"
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: RosSession) -> None:
         super().__init__("trajsig_doctor")
         self._session = session
         self._captured: list[tuple[str, int, Any]] = []

@@ -9,13 +9,14 @@ from rclpy.node import Node
 
 from trajsig_ros import msg
 from trajsig_ros.nodes.support.feed import NO_RECOGNIZER, Feed, result_detail
-from trajsig_ros.nodes.support.running import Session
+from trajsig_ros.nodes.support.running import RosSession
 
+# Set by judgement:
 _FIRST_STATE = 4.0  # seconds that DDS gets to connect before the recognizer is called missing
 
 
 class Watcher(Node):
-    def __init__(self, session: Session, namespace: str) -> None:
+    def __init__(self, session: RosSession, namespace: str) -> None:
         super().__init__(f"watcher_{os.getpid()}", namespace=namespace)
         self._session, self._state = session, ""
         self._lines: deque[tuple[str, str]] = deque()
@@ -25,10 +26,10 @@ class Watcher(Node):
 
     def lines(self) -> Iterator[tuple[str, str]]:
         """The kind (state, gesture, refused or robot) and the text of each event, until Ctrl-C."""
-        while self._session.spin(self._has_news):
+        while self._session.spin(self._has_lines):
             yield self._lines.popleft()
 
-    def _has_news(self) -> bool:
+    def _has_lines(self) -> bool:
         state = self._feed.state
         text = state.text + f"; track {state.controller} has control" * bool(state.controller)
         if text == NO_RECOGNIZER:

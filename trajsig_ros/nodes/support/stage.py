@@ -21,9 +21,10 @@ from trajsig_ros.settings.topics import NAMESPACE
 
 HARDWARE_ID = "trajsig"
 SUBSCRIBERS = "subscribers: "  # and the topic: a key in the diagnostics
-DIAGNOSTICS_PERIOD = 1.0  # seconds
+DIAGNOSTICS_PERIOD = 1.0  # seconds between a node's reports; set by judgement
 
 _EVERY_NODES_TOPICS = ("/diagnostics", "/parameter_events")
+# Set by judgement:
 _WAITING_CALLS = 1000  # of one service
 _TICK = 0.1  # seconds between the periodic tasks
 _SHOWN_FOR = 3.0  # seconds for which a problem stays in the diagnostics
@@ -38,8 +39,7 @@ class StageNode(Node):
     def __init__(self, config: Config | None = None, namespace: str = NAMESPACE) -> None:
         super().__init__(self.NAME, namespace=namespace)
         self._declared = declared_in(NODES[self.NAME])
-        given = config or Config()
-        self.config = given.changed(**declare(self, self._declared, given.values(), self.LIVE))
+        self.config = declare(self, self._declared, config or Config(), self.LIVE)
         self.add_on_set_parameters_callback(self._on_parameters)
         self.tally: Counter[str] = Counter()  # shown as rates
         self.delay = 0.0

@@ -11,8 +11,8 @@ import numpy as np
 from trajsig_ros.errors import InputError
 from trajsig_ros.trajectory.arrays import Array, kernel
 
-RATE = 30.0  # frames a second
-MAX_SECONDS = 600.0  # of one take, which bounds the memory for its frames
+RATE = 30.0  # frames a second: that of most cameras, and the networks were trained at it
+MAX_SECONDS = 600.0  # of one take, which bounds the memory for its frames; set by judgement
 
 # The pairs of joints whose distances give the shape. They are the same in both hands.
 PAIRS = np.array(
@@ -24,10 +24,10 @@ PAIRS = np.array(
         *[(4, 16), (4, 20), (4, 5), (4, 10)],
     ]
 )
-MAIN_PAIRS = 8  # the first so many suffice to measure how fast the shape changes
+MAIN_PAIRS = 8  # the first so many suffice to measure how fast the shape changes; set by judgement
 
 # Where each part of a frame begins. The last four are vectors in the axes of the joints.
-SHAPE = 0
+DISTANCES = 0
 ALONG = len(PAIRS)  # the unit vector from the wrist to the knuckles
 ACROSS = ALONG + 3  # the unit vector along the knuckles, towards the index finger
 TIP = ACROSS + 3  # the place of the index finger's tip
@@ -35,11 +35,12 @@ PALM = TIP + 3  # the place of the middle of the palm
 WIDTH = PALM + 3
 
 _BONES_IN_A_LENGTH = 4.4  # the sum of all 20 bones over the hand's length, in SHREC'21's hands
+# Set by judgement:
 DEPTH_WEIGHT = 0.5  # cameras measure depth worst, so motion along z counts for this much
 
 
 @kernel
-def resampled(joints: Array, times: Array, end: float, count: int) -> Array:
+def resampled_joints(joints: Array, times: Array, end: float, count: int) -> Array:
     """(count, 21, 3) joints at RATE, the last at `end`, smoothed by a triangle 0.1 s wide."""
     values = joints.reshape(len(joints), -1)
     result = np.zeros((count, values.shape[1]))
@@ -94,7 +95,7 @@ def frames_from(joints: Array) -> Array:
         length = max(hand_length(hand), 1e-30)
         unit += length / len(joints)
         for k in range(len(PAIRS)):
-            frame[SHAPE + k] = _between(hand, PAIRS[k, 0], PAIRS[k, 1]) / length
+            frame[DISTANCES + k] = _between(hand, PAIRS[k, 0], PAIRS[k, 1]) / length
         for k in range(3):
             knuckles = (hand[5, k] + hand[9, k] + hand[13, k] + hand[17, k]) / 4
             frame[ALONG + k] = knuckles - hand[0, k]
@@ -114,7 +115,7 @@ def change(a: Array, b: Array) -> tuple[float, float, float]:
     """How far apart two frames are, in hand lengths: in shape, in attitude and in place."""
     shape = turn = tip = palm = 0.0
     for k in range(MAIN_PAIRS):
-        shape += (a[SHAPE + k] - b[SHAPE + k]) ** 2
+        shape += (a[DISTANCES + k] - b[DISTANCES + k]) ** 2
     for k in range(3):
         weight = DEPTH_WEIGHT**2 if k == 2 else 1.0
         turn += weight * ((a[ALONG + k] - b[ALONG + k]) ** 2 + (a[ACROSS + k] - b[ACROSS + k]) ** 2)
@@ -137,6 +138,11 @@ def speeds_in(frames: Array) -> Array:
     return speeds
 
 
+def total_speed(frames: Array) -> Array:
+    """(n,) hand lengths a second: of the shape, the attitude and the place together."""
+    return np.asarray(speeds_in(frames).sum(axis=1))
+
+
 def at_rate(joints: Array, times: Array | None) -> Array:
     """A whole take at RATE. Joints without times are taken to be at that rate already."""
     if times is None:
@@ -145,4 +151,6 @@ def at_rate(joints: Array, times: Array | None) -> Array:
     if seconds > MAX_SECONDS:
         raise InputError(f"a hand's gesture may last {MAX_SECONDS:g} s, not {seconds:g}")
     count = max(round(seconds * RATE) + 1, 2)
-    return resampled(np.ascontiguousarray(joints), np.ascontiguousarray(times), times[-1], count)
+    return resampled_joints(
+        np.ascontiguousarray(joints), np.ascontiguousarray(times), times[-1], count
+    )

@@ -14,18 +14,18 @@ from trajsig_ros.recognition.hand.candidates import (
     AFTER,
     BEFORE,
     LEAST_SPEED,
-    Candidates,
+    MotionCandidates,
+    candidate_features,
     candidates_in,
-    evidence_for,
     probability_meant,
     starts_for,
 )
-from trajsig_ros.recognition.hand.frames import RATE, frames_from, speeds_in
+from trajsig_ros.recognition.hand.frames import RATE, frames_from, total_speed
 from trajsig_ros.recognition.hand.holds import WINDOW, unsteadiness
 from trajsig_ros.recognition.hand.model import Take
 from trajsig_ros.recognition.hand.motions import ACTIVE, motions_from
-from trajsig_ros.recognition.hand.spans import Span, undoes
-from trajsig_ros.recognition.hand.templates import BORDER, confidence_at
+from trajsig_ros.recognition.hand.spans import FrameSpan, undoes
+from trajsig_ros.recognition.hand.templates import BORDER_LIKENESS, confidence_at
 from trajsig_ros.recognition.hand.track import KEPT, HandTrack
 from trajsig_ros.recognition.result import Result
 from trajsig_ros.recognition.spotting.events import Event, Progress
@@ -36,11 +36,11 @@ _SEARCHED = (2.5, KEPT - (BEFORE + AFTER) / RATE)  # the least and the most, for
 _RETURN = 2.0  # after a gesture, within which a motion that undoes it is only the return
 _SLACK = 0.3  # by which two searches may disagree about where a motion begins or ends
 
-_WORTH_A_REFUSAL = 0.2  # the probability of having been meant
+_WORTH_A_REFUSAL = 0.2  # the probability of having been meant, from which a refusal is reported
 _AS_ALIKE = 0.02  # of two starts whose likeness differs by less, the later one is taken
-# The share of the usual doubt that the spotter of points may have of a hand's path. The end of
-# the arm's rise passes its usual test, and a path with a pause after it is found here anyway.
-_DOUBT = 0.5
+# A path from the spotter of points needs a confidence of 1 - this * sensitivity, which is stricter
+# than usual: the end of the arm's rise passes the usual test.
+_PATH_SENSITIVITY = 0.5
 _SURE = 0.9  # the confidence that a path needs if the hand did not pause after it
 # The likeness to a longer gesture's beginning that makes a short one wait, and keeps it waiting.
 _BEGUN, _GOING_ON = 0.78, 0.62
@@ -59,7 +59,7 @@ class _Waiting(NamedTuple):
 
 
 class MotionSearch:
-    """One track's. `pause` is the seconds of stillness that end the wait for a longer gesture."""
+    """The state for one track. `pause` seconds of stillness end the wait for a longer gesture."""
 
     def __init__(self, track: HandTrack, pause: float) -> None:
         self._track, self._pause = track, pause
@@ -96,7 +96,7 @@ class MotionSearch:
             found = Result(path.label, path.confidence, path.reason, path.ranking)
             event = track.event(found, path.start, path.end)
             return [event] if event.label is None else self._reported(event)
-        doubtful = 1 - path.confidence > _DOUBT * track.recognizer.sensitivity
+        doubtful = 1 - path.confidence > _PATH_SENSITIVITY * track.recognizer.sensitivity
         if path.label not in taught.drawn or doubtful or self._is_within_wait(path):
             return []
         joints, frames, earliest = self._recent(path.end)
@@ -104,11 +104,11 @@ class MotionSearch:
         first = max(last - round((path.end - path.start) * RATE), 0)
         if last - first < 2:
             return []
-        result = track.recognizer.of_motion(Take(joints, frames, Span(first, last)))
+        result = track.recognizer.of_motion(Take(joints, frames, FrameSpan(first, last)))
         if result is None or result.label is None or result.confidence < _SURE:
             return []
         result = _with_confidence(result, min(result.confidence, path.confidence))
-        firsts = starts_for(speeds_in(frames).sum(axis=1), last, earliest)
+        firsts = starts_for(total_speed(frames), last, earliest)
         firsts = np.r_[first, firsts[firsts < first]]
         starts, motions = path.end - (last - firsts) / RATE, motions_from(frames, firsts)
         return self._unless_begun(track.event(result, path.start, path.end), motions, starts)
@@ -118,12 +118,12 @@ class MotionSearch:
         if taught.motions is None:
             return None
         _, frames, earliest = self._recent(now)
-        speed = speeds_in(frames).sum(axis=1)
+        speed = total_speed(frames)
         firsts = starts_for(speed, len(frames) - 1, earliest)
         if not len(firsts) or speed[-3:].max() < max(ACTIVE * speed[earliest:].max(), LEAST_SPEED):
             return None
         best = taught.beginnings.nearest(motions_from(frames, firsts), _GUESSED)
-        if best.likeness < BORDER:
+        if best.likeness < BORDER_LIKENESS:
             return None
         start = now - (len(frames) - 1 - int(firsts[best.motion])) / RATE
         return Progress(best.label, best.share, confidence_at(best.likeness), start)
@@ -139,13 +139,13 @@ class MotionSearch:
         return joints, frames_from(joints), earliest
 
     def _decided(
-        self, candidates: Candidates, joints: Array, frames: Array, now: float
+        self, candidates: MotionCandidates, joints: Array, frames: Array, now: float
     ) -> list[Event]:
         recognizer, taught = self._track.recognizer, self._track.recognizer.model.taught
         assert taught.motions is not None
         to_held = taught.shapes.likeness(self._track.shape(now)).max() if taught.shapes else 0.0
-        gestures, evidence = evidence_for(candidates, taught.motions, to_held)
-        meant = probability_meant(evidence)
+        gestures, features = candidate_features(candidates, taught.motions, to_held)
+        meant = probability_meant(features)
         probability, needed = float(meant.max()), 1 - recognizer.sensitivity
         if probability < min(needed, _WORTH_A_REFUSAL):
             return []
@@ -154,7 +154,7 @@ class MotionSearch:
         likeness = taught.motions.likeness(candidates.motions)[:, gesture]
         best = int((likeness >= likeness.max() - _AS_ALIKE).argmax())
         label = taught.motions.labels[gesture]
-        span = Span(int(candidates.firsts[best]), latest - AFTER)
+        span = FrameSpan(int(candidates.firsts[best]), latest - AFTER)
         take = Take(joints, frames, span)
         result = recognizer.of_motion(take)
         assert result is not None
@@ -179,7 +179,7 @@ class MotionSearch:
         return self._unless_begun(event, candidates.motions[best:], starts)
 
     def _unless_begun(self, event: Event, motions: Array, starts: Array) -> list[Event]:
-        """Report a path, or let it wait if one of the motions that end with it begins another."""
+        """Report a path, or hold it back while it may be the beginning of a longer gesture."""
         taught = self._track.recognizer.model.taught
         longer = taught.beginnings.nearest(motions, _MISTAKEN, event.label or "")
         if longer.likeness < _BEGUN or longer.label not in taught.drawn:
@@ -199,7 +199,7 @@ class MotionSearch:
         if waiting is None or taught.motions is None:
             return []
         frames = frames_from(self._track.joints_between(waiting.since, now))
-        speed = speeds_in(frames).sum(axis=1)
+        speed = total_speed(frames)
         longer = taught.beginnings.nearest(motions_from(frames), (0, 1), waiting.event.label or "")
         pause = round(self._pause * RATE)
         # By the end of the pause, the hand must be on its way through the longer gesture.

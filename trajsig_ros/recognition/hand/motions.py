@@ -7,19 +7,24 @@ import numpy as np
 
 from trajsig_ros.recognition.hand import encoder
 from trajsig_ros.recognition.hand.frames import MAIN_PAIRS, RATE, change, speeds_in
-from trajsig_ros.recognition.hand.motion_features import FEATURES, STEPS, motion_features
+from trajsig_ros.recognition.hand.motion_features import (
+    MOTION_FEATURES,
+    MOTION_STEPS,
+    motion_features,
+)
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 # A motion's description is one row: its two codes, four sizes, and its first and last shape.
 SIZES = slice(encoder.CODES.stop, encoder.CODES.stop + 4)  # log of its seconds and three extents
 ENDS = slice(SIZES.stop, SIZES.stop + 2 * MAIN_PAIRS)
+# Set by judgement:
 ACTIVE = 0.15  # the share of its top speed above which a hand counts as moving
 _LEAST_EXTENT = 0.1  # hand lengths, added so that the logarithm of jitter says nothing
 
 
 @kernel
 def _measured(frames: Array, firsts: Array) -> tuple[Array, Array]:
-    features = np.empty((len(firsts), STEPS, FEATURES), np.float32)
+    features = np.empty((len(firsts), MOTION_STEPS, MOTION_FEATURES), np.float32)
     rows = np.zeros((len(firsts), 4 + 2 * MAIN_PAIRS), np.float32)
     speeds = speeds_in(frames).sum(axis=1)
     for n, first in enumerate(firsts):

@@ -23,11 +23,12 @@ from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 FORMAT = "trajsig-library"
 VERSION = 2  # which differs from 1 only in that hands and single points may share a library
 AXES = ("optical", "source")
-MAX_BYTES = 2_000_000_000
-MAX_LABEL = 1000
+# Set by judgement:
+MAX_BYTES = 2_000_000_000  # in a library's file
+MAX_LABEL = 1000  # characters
 
 _END = b'{"end": "trajsig-library"}'
-_LONGEST_HEADER = 65536
+_LONGEST_HEADER = 65536  # bytes; set by judgement
 _FLOAT = np.dtype("<f8")
 
 
@@ -45,7 +46,7 @@ class Entry(NamedTuple):
     """An example with its line, which is written back as it was read unless the example changes."""
 
     example: Example
-    forgotten: int  # 0, or the how-manieth forgetting set it aside
+    forgotten: int  # 0 while in use; else the number of the `forget` call that set it aside
     line: bytes
 
 

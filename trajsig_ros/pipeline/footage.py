@@ -7,19 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
-from trajsig_ros.bags.reading import Report, quietly
 from trajsig_ros.camera.images import picture_of
 from trajsig_ros.camera.pairing import Pairer, PairingWatch
 from trajsig_ros.camera.sensor import CameraSensor
 from trajsig_ros.camera.video import video_frames
-from trajsig_ros.errors import InputError
+from trajsig_ros.errors import InputError, Report, quietly
 from trajsig_ros.marker.tracker import ColourTracker
 from trajsig_ros.pipeline.trackers import sensor_for
 from trajsig_ros.settings.config import Config
 from trajsig_ros.settings.tracking import MONO, TrackingSettings
 from trajsig_ros.sources.observation import Observation, PointObservation
 from trajsig_ros.sources.selection import HAND_LANDMARKS, no_such_point, targets_among
-from trajsig_ros.sources.topics import Sensors
+from trajsig_ros.sources.topics import Sensors, rectified_by_name
 
 
 class Messages(Protocol):
@@ -31,12 +30,12 @@ class Messages(Protocol):
     def messages(self, topics: Collection[str]) -> Iterator[tuple[str, int, Any]]: ...
 
 
-Frames = Callable[[CameraSensor, Report], Iterator[list[Observation]]]
+_TrackedFrames = Callable[[CameraSensor, Report], Iterator[list[Observation]]]
 Viewer = Callable[[CameraSensor, int], None]  # is shown the sensor after each frame, with its stamp
 
 
 def tracked_video(
-    path: Path, settings: Config, report: Report, viewer: Viewer | None = None
+    path: Path, settings: Config, report: Report, viewer: Viewer | None
 ) -> Iterator[Observation]:
     source = settings.tracking.source
     if source not in ("auto", MONO.name):
@@ -50,18 +49,21 @@ def tracked_video(
 
 
 def tracked_messages(
-    source: Messages,
-    sensors: Sensors,
-    settings: Config,
-    report: Report,
-    viewer: Viewer | None = None,
+    source: Messages, sensors: Sensors, settings: Config, report: Report, viewer: Viewer | None
 ) -> Iterator[Observation]:
     frames = partial(_tracked, source, sensors)
-    return _observations(frames, sensors.settings(settings), settings.points.point, report, viewer)
+    tracking = replace(
+        rectified_by_name(settings.tracking, sensors.streams[0]), source=sensors.source
+    )
+    return _observations(frames, tracking, settings.points.point, report, viewer)
 
 
 def _observations(
-    frames: Frames, settings: TrackingSettings, point: str, report: Report, viewer: Viewer | None
+    frames: _TrackedFrames,
+    settings: TrackingSettings,
+    point: str,
+    report: Report,
+    viewer: Viewer | None,
 ) -> Iterator[Observation]:
     joint = _joint_named(point) if point and settings.hands else None
     if settings.marker_box:
@@ -93,7 +95,7 @@ def _joint_named(point: str) -> int:
     return targets[0].joints[0]
 
 
-def _colour_in_box(frames: Frames, settings: TrackingSettings) -> str:
+def _colour_in_box(frames: _TrackedFrames, settings: TrackingSettings) -> str:
     """Read up to the box's frame first, so that the frames before it are tracked too."""
     tracker = ColourTracker(settings)
     for _ in frames(CameraSensor(settings, tracker), quietly):
