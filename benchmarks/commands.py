@@ -46,6 +46,7 @@ COMMANDS = (
     "replay hand.mp4 --marker hand --library starter",
     "track marker.mp4 -o track.csv",
     "track marker.mp4 -o track.csv --overlay seen.mp4",
+    "axes moves",
     "doctor bag",
     "doctor marker.mp4",
     "library list --library library.jsonl",
@@ -90,6 +91,14 @@ def write_stream(folder: Path, frames: int, rng: np.random.Generator) -> np.ndar
     return path
 
 
+def write_moves(folder: Path, size: int) -> None:
+    """The three moves that `axes` asks for, with a rest after each, at `size` times 30 Hz."""
+    corners = np.cumsum([[0, 0, 1.5], [-0.3, 0, 0], [0, -0.3, 0], [0, 0, -0.3]], axis=0)
+    times, moments = np.arange(0, 11, 1 / (30 * size)), [0, 2, 3, 5, 6, 8, 9, 11]
+    path = np.column_stack([np.interp(times, moments, c.repeat(2)) for c in corners.T])
+    write_bag(folder / "moves", point_messages(times, path))
+
+
 def write_table(path: Path, header: str, *columns: np.ndarray) -> None:
     np.savetxt(path, np.column_stack(columns), "%.7g", ",", header=header, comments="")
 
@@ -108,6 +117,7 @@ def write_input(folder: Path, size: int, data: Path | None) -> None:
     clock = np.linspace(0, times[-1], size * POINTS)
     resampled = (np.interp(clock, times, axis) for axis in points.T)
     write_table(folder / "stroke.csv", "t,x,y,z", clock, *resampled)
+    write_moves(folder, size)
     path, scene = write_stream(folder, size * STREAM_FRAMES, rng), Scene("mono")
     frames = size * VIDEO_FRAMES
     write_video(folder / "marker.mp4", (scene.render(point)[0] for point in path[:frames]))

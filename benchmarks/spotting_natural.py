@@ -179,11 +179,11 @@ def _of_half(half: str, tests: Iterable) -> list:
     return [one for one in tests if scenes.half_of(one.person or "0") == half]
 
 
-def measure(task: str, data: Path, seed: int = 0, work: Path | None = None, **settings) -> Tally:
+def measure(task: str, data: Path, seed=0, work: Path | None = None, every=1, **settings) -> Tally:
     tally = Tally()
     for choose in folds(work):
         for library, tests in trials(task, data, np.random.default_rng(seed)):
-            if tests := choose(tests):
+            if tests := choose(tests[::every]):
                 run(recognizer_for(library, tests[0].points.shape[1], **settings), tests, tally)
     return tally
 

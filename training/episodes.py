@@ -14,11 +14,11 @@ from trajsig_ros.datasets.starter import COMMANDS, DIGITS, LABELS, starter_examp
 from trajsig_ros.recognition.shapes import is_line, is_straight
 from trajsig_ros.recognition.spotting.outlines import (
     POINTS,
-    outline_of,
     warped_distance,
+    whole_outline,
     with_directions,
 )
-from trajsig_ros.recognition.spotting.templates import TemplateSet
+from trajsig_ros.recognition.spotting.templates import BACKWARDS, TemplateSet
 from trajsig_ros.settings.cleaning import CleaningSettings
 from trajsig_ros.trajectory.cleaning import cleaned
 from trajsig_ros.trajectory.stroke import stroke_from
@@ -49,7 +49,7 @@ def _pick(rng, items):
 
 
 def _rows(path):
-    outlines = outline_of(np.ascontiguousarray(path * [1, 1, 0.4]), POINTS)[0]
+    outlines = whole_outline(np.ascontiguousarray(path * [1, 1, 0.4]), POINTS)[0]
     return with_directions(outlines[0])
 
 
@@ -117,7 +117,8 @@ def _acted(real, rng, performers, known, posture=None, rubs=True):
 
 def _whole_rows(templates):
     arrays = templates.arrays
-    rows = arrays.rows[arrays.traits["share"] == 1]
+    backwards = arrays.traits["label"] == templates.labels.index(BACKWARDS)
+    rows = arrays.rows[(arrays.traits["share"] == 1) & ~backwards]
     return rows if rows.shape[1] == 6 else np.insert(rows, [2, 4], 0, axis=1).copy()
 
 
@@ -362,7 +363,7 @@ def everyday_taught(real, rng):
 
 def _take(rec, label, rng):
     truths = [Truth(label, 0, rec.times[-1], "loose")] if label else []
-    return _varied(Stream(rec.points, rec.times, truths), rng, (0.6, 1.15), (0.9, 1.7))
+    return _varied(Stream(rec.points, rec.times, truths), rng, (0.6, 1.2), (0.8, 1.7))
 
 
 def standing_built_in(real, rng):

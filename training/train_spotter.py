@@ -31,16 +31,18 @@ from trajsig_ros.recognition.spotting.features import (
 )
 from trajsig_ros.recognition.spotting.samples import RATE, SampleBuffer, even_path
 from trajsig_ros.recognition.spotting.search import TICK, WindowSearch
+from trajsig_ros.recognition.spotting.templates import BACKWARDS
 from trajsig_ros.settings.spotting import SpottingSettings
 from trajsig_ros.trajectory.resampling import arc_lengths
 
 NEGATIVE, POSITIVE, IGNORED = 0, 1, -1
 _MOST_MATCHES = 10  # that one gesture counts as, however many cycles it has
 _BATCH = 512
+_BLEND = 0.3  # the most by which a row is drawn towards another, as noise that is like the data
 _MINING, _STEADY = (200, 600), 250  # episodes in the first two rounds, and in the last
 # Chosen by trial on the held-out people.
 _FINAL = {"passes": 6, "noise": 0.35, "sharpness": 3.5, "lines": 2.5, "caution": 1.9}
-_ROUND = []  # the workers inherit it
+_ROUND, _FITS = [], []  # the workers inherit them
 
 
 def track_starts(stream, rng):
@@ -124,15 +126,15 @@ def labelled(episode, starts, matches):
             right &= matches["cost"] < matches["cost"][right & whole].min() + 0.12
             labels[right] = POSITIVE
             weights[right] = min(_MOST_MATCHES / (right & whole).sum(), 1.5)
+    labels[matches["label"] == templates.labels.index(BACKWARDS)] = IGNORED
     return labels, np.where(whole, weights, 0.05 * weights)
 
 
 def rows_of(seed):
-    """Features, labels, weights and kinds from one episode of the `_ROUND`."""
+    """Features, labels and weights from one episode of the `_ROUND`."""
     (real, kinds, miner), rng = _ROUND, np.random.default_rng(seed)
     shares = np.array([KINDS[kind][1] for kind in kinds])
-    kind = rng.choice(kinds, p=shares / shares.sum())
-    episode = KINDS[kind][0](real, rng)
+    episode = KINDS[rng.choice(kinds, p=shares / shares.sum())][0](real, rng)
     if episode.templates.arrays is None:
         return None
     starts = track_starts(episode.stream, rng)
@@ -141,7 +143,6 @@ def rows_of(seed):
         return None
     labels, weights = (x[rows[:, 0].astype(int)] for x in labelled(episode, starts, matches))
     columns = np.concatenate(features).astype(np.float16), labels, weights * rows[:, 1]
-    columns += (np.full(len(labels), list(KINDS).index(kind), np.uint8),)
     return [column[labels != IGNORED] for column in columns]
 
 
@@ -168,7 +169,7 @@ def fitted(rounds, seed, passes=6, noise=0.4, sharpness=1.0, lines=1.0, caution=
     """
     torch.manual_seed(seed)
     columns = (np.concatenate(column) for column in zip(*rounds, strict=True))
-    features, labels, weights, _ = map(torch.from_numpy, columns)
+    features, labels, weights = map(torch.from_numpy, columns)
     labels, weights = labels.float(), weights.float() * (2 - labels)
     straight = (labels == 1) & (features[:, TEMPLATE_LENGTH] < np.log(4 / 6))
     weights[straight] *= lines
@@ -185,6 +186,7 @@ def fitted(rounds, seed, passes=6, noise=0.4, sharpness=1.0, lines=1.0, caution=
     def loss():
         batch, at = torch.randint(len(features), (_BATCH,)), int(torch.randint(19_000, ()))
         rows = (features[batch].float() - mean) / spread + noises[at : at + _BATCH]
+        rows = torch.lerp(rows, rows.roll(1, 0), _BLEND * torch.rand(_BATCH, 1))
         logits = model[2:](model[:2](rows) * masks[at : at + _BATCH])[:, 0].float()
         return torch.nn.functional.binary_cross_entropy_with_logits(
             logits, labels[batch], weights[batch]
@@ -223,6 +225,13 @@ def tuned(path, rounds, added, seed):
     return model
 
 
+def fit_and_save(number):
+    outputs, steady, seed = _FITS
+    folder, rounds = outputs[number]
+    save(fitted(rounds, seed, **_FINAL), folder / "spotter.npz")
+    save(tuned(folder / "spotter.npz", rounds, steady, seed), folder / "spotter.npz")
+
+
 def main():
     parser = options(__doc__)
     parser.add_argument("work", type=Path, help="a folder for the rows and the held-out weights")
@@ -244,10 +253,9 @@ def main():
     }
     steady = collected(args, "steady", _STEADY, first, ["steady swipes"], miner)
     outputs = {args.work / half: [rows] for half, rows in rounds.items()}
-    for folder, rows in (outputs | {network.WEIGHTS: list(rounds.values())}).items():
-        path = folder / "spotter.npz"
-        save(fitted(rows, args.seed, **_FINAL), path)
-        save(tuned(path, rows, steady, args.seed), path)
+    _FITS[:] = [(network.WEIGHTS, list(rounds.values())), *outputs.items()], steady, args.seed
+    with multiprocessing.get_context("fork").Pool(args.workers) as pool:
+        pool.map(fit_and_save, range(len(_FITS[0])), 1)
     for folder in outputs:
         shutil.copy(network.WEIGHTS / "trimmer.npz", folder)
 

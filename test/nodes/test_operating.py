@@ -70,6 +70,8 @@ def test_a_correction_joins_the_library_and_can_be_undone(robot, tmp_path):
     assert result_of(robot, "2") == "2"
     status, said = trajsig(robot, "correct", "3", "--id", str(robot.gestures[-1].id))
     assert (status, file.load().counts()["3"]) == (0, counts["3"] + 1), said
+    assert "more like '2', so it counts once a second correction agrees" in said
+    assert result_of(robot, "2") == "2"
     assert (trajsig(robot, "correct", "--undo")[0], file.load().counts()) == (0, counts)
     assert (trajsig(robot, "correct", "--none")[0], file.load().examples[-1].label) == (0, None)
 

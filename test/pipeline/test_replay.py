@@ -114,6 +114,7 @@ def test_a_stroke_that_jumps_to_a_bystander_is_refused():
 def test_a_track_that_breaks_in_mid_gesture_fires_nothing_wrong(label, share):
     points = drawn(label)
     at = round(30 + share * (len(points) - 60))
+    assert fired(observations(points)) == [label]
     assert set(fired(observations(points[:at])) + fired(observations(points[at:]))) <= {label}
 
 

@@ -25,14 +25,14 @@ import spotting_natural as natural
     ],
 )
 def test_gestures_as_people_give_them(data, task, every, right, wrong):
-    tally = natural.measure(task, data, choose=lambda tests: tests[::every])
+    tally = natural.measure(task, data, every=every)
     assert tally.right >= right, str(tally)
     assert tally.wrong_rate <= wrong, str(tally)
 
 
 @pytest.mark.parametrize("task", ["everyday", "everyday_digits"])
 def test_everyday_motion_is_nearly_silent(data, task):
-    tally = natural.measure(task, data, choose=lambda tests: tests[::3])
+    tally = natural.measure(task, data, every=3)
     assert tally.hours > 0.3
     assert len(tally.wrong) <= 2, str(tally)
     assert tally.refused / tally.hours < 60, str(tally)

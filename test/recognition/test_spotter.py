@@ -246,6 +246,7 @@ def test_a_broken_track_fires_no_other_gesture(label, share):
     points = between_rests(drawn(label))
     at = round(1.2 * RATE + share * len(drawn(label)))
     times = np.arange(len(points)) / RATE + 2 * (np.arange(len(points)) >= at)
+    assert fired(starter, points) == [label]
     assert set(fired(starter, points[:at])) <= {label}
     assert set(
         fired(starter, np.delete(points, [at, at + 1], 0), np.delete(times, [at, at + 1]))
@@ -268,6 +269,68 @@ def test_a_long_wave_is_one_wave(starter):
     angle = 0.42 * np.cos(np.linspace(0, 14 * np.pi, 190))
     points = 0.32 * np.column_stack([np.sin(angle), -np.cos(angle), 0 * angle])
     assert fired(starter, between_rests(points)) == ["wave"]
+
+
+def wagging(cycles, hertz=3):
+    angle = 0.5 * np.cos(np.linspace(0, 2 * np.pi * cycles, round(cycles * RATE / hertz) + 1))
+    return 0.12 * np.column_stack([np.sin(angle), -np.cos(angle), 0 * angle])
+
+
+def spotter_of(**examples):
+    recognizer = Recognizer()
+    for label, points in examples.items():
+        recognizer.teach(label, points, np.arange(len(points)) / RATE)
+    return Spotter(recognizer)
+
+
+@settings(max_examples=15, derandomize=True, deadline=None)
+@given(st.integers(4, 9), st.integers(3, 12))
+def test_a_taught_oscillation_fires_once_with_any_number_of_cycles(taught_cycles, cycles):
+    spotter = spotter_of(no=wagging(taught_cycles))
+    assert fired(spotter, between_rests(wagging(cycles))) == ["no"]
+
+
+def test_cycles_are_counted_where_two_gestures_differ_in_nothing_else():
+    spotter = spotter_of(two=2 * wagging(2, hertz=2), four=2 * wagging(4, hertz=2))
+    assert fired(spotter, between_rests(2 * wagging(2, hertz=2))) == ["two"]
+    assert fired(spotter, between_rests(2 * wagging(4, hertz=2))) == ["four"]
+
+
+def circle_from(first, turn=1):
+    angle = first + turn * np.linspace(0, 2 * np.pi, 45)
+    return 0.18 * np.column_stack([np.cos(angle), np.sin(angle), 0 * angle])
+
+
+@settings(max_examples=15, derandomize=True, deadline=None)
+@given(st.floats(0, 6.28))
+def test_a_taught_circle_may_start_anywhere_but_not_turn_the_other_way(first):
+    spotter = spotter_of(round=circle_from(-1.57))
+    assert fired(spotter, between_rests(circle_from(first))) == ["round"]
+    assert fired(spotter, between_rests(circle_from(first, turn=-1))) == []
+
+
+def test_a_cut_stroke_that_begins_and_ends_low_is_not_trimmed_to_a_part():
+    arch = np.linspace(0, np.pi, 45)
+    up = 0.2 * np.column_stack([-np.sin(arch), np.cos(arch), 0 * arch])
+    half_moon = np.vstack([up, rest(up[-1], 0.3), reach(up[-1], up[0], 30)])
+    spotter = spotter_of(moon=half_moon)
+    assert fired(spotter, between_rests(half_moon)) == ["moon"]
+    assert fired(spotter, between_rests(up)) == []
+
+
+def test_one_correction_that_contradicts_the_examples_waits_for_a_second():
+    spotter, three = spotter_of(two=drawn("2"), three=drawn("3")), between_rests(drawn("3", 1))
+    spotter.recognizer.correct("two", drawn("3", 1))
+    assert fired(spotter, three) == ["three"]
+    spotter.recognizer.correct("two", drawn("3", 2))
+    assert fired(spotter, three) == ["two"]
+
+
+def test_a_correction_that_is_like_no_other_gesture_counts_at_once():
+    spotter, eight = spotter_of(two=drawn("2"), left=drawn("swipe_left")), drawn("8", 1)
+    assert fired(spotter, between_rests(eight)) == []
+    spotter.recognizer.correct("two", drawn("8"))
+    assert fired(spotter, between_rests(eight)) == ["two"]
 
 
 @pytest.mark.parametrize("rate", [10, 12, 120])

@@ -8,8 +8,8 @@ from trajsig_ros.recognition.spotting.features import FEATURES
 from trajsig_ros.recognition.spotting.network import WEIGHTS, network
 from trajsig_ros.recognition.spotting.outlines import (
     POINTS,
-    outline_of,
     warped_distance,
+    whole_outline,
     with_directions,
 )
 from trajsig_ros.recognition.spotting.samples import SampleBuffer, StreamClock, even_path
@@ -19,17 +19,17 @@ from trajsig_ros.trajectory.stroke import stroke_from
 
 
 def rows_of(path):
-    return with_directions(outline_of(np.ascontiguousarray(path), POINTS)[0][0])
+    return with_directions(whole_outline(np.ascontiguousarray(path), POINTS)[0][0])
 
 
 def test_a_line_has_the_size_and_length_of_a_rod():
-    _, _, (span,) = outline_of(np.linspace([0.0, 0.0], [3.0, 4.0], 50), POINTS)
+    _, _, (span,) = whole_outline(np.linspace([0.0, 0.0], [3.0, 4.0], 50), POINTS)
     assert span["size"] == pytest.approx(5 / np.sqrt(12), rel=0.02)
     assert span["length"] == pytest.approx(np.sqrt(12), rel=0.04)
 
 
 def test_a_still_path_has_no_outline():
-    assert len(outline_of(np.ones((9, 3)), POINTS)[0]) == 0
+    assert len(whole_outline(np.ones((9, 3)), POINTS)[0]) == 0
 
 
 @settings(max_examples=20, derandomize=True, deadline=None)

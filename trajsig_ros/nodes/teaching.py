@@ -125,13 +125,15 @@ class Teaching:
             raise InputError(f"result {result.id} is corrected already: undo that first")
         assert result.stroke is not None
         example = Example(label, result.stroke, result.frame, correction=True)
-        advice = advice_on(example, model)
+        advice, disputed = advice_on(example, model), set(model.recognizer.model.disputed)
         self._corrected[result.id] = label
         try:
             await self._store(example, model.library.axes)
         except InputError:
             del self._corrected[result.id]
             raise
+        for _, rival in self._keeper.model.recognizer.model.disputed.keys() - disputed:
+            advice = [f"It is more like {rival!r}, so it counts once a second correction agrees."]
         was = repr(result.label) if result.label else f"refused as {result.reason_code.word}"
         return " ".join([f"result {result.id}, which was {was}, is now {_named(label)}.", *advice])
 

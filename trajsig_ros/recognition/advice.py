@@ -1,6 +1,6 @@
 """What to tell someone who teaches. Distances are about 1 where one gesture becomes another."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -8,6 +8,9 @@ from trajsig_ros.recognition.match import ALIKE
 from trajsig_ros.trajectory.arrays import Array
 
 _UNLIKE = 1.15  # the distance from its class beyond which an example is queried; chosen by trial
+# Chosen by trial with benchmarks/corrections.py, to part wrong corrections from right ones:
+_PLAINLY = 1.15  # the distance within which a stroke may plainly be of a class,
+_FARTHER = 1.3  # if the class that it is said to be of is this many times as far
 _MOST_PAIRS = 20  # that are named; set by judgement
 
 BLIND_TO_MOVES = (
@@ -16,9 +19,17 @@ BLIND_TO_MOVES = (
 )
 
 
-def on_example(label: str, labels: Sequence[str], distances: Array) -> list[str]:
+def contradicted_by(label: str, distances: Mapping[str, float]) -> str | None:
+    """The other class that a stroke plainly is, given its distance to each taught class."""
+    nearest = min(distances, key=distances.__getitem__, default=None)
+    if nearest is None or label not in distances or distances[nearest] > _PLAINLY:
+        return None
+    return nearest if distances[label] > _FARTHER * distances[nearest] else None
+
+
+def on_example(label: str, distances: Mapping[str, float]) -> list[str]:
     """Advice on an example for `label`, given its distance to each taught class."""
-    by_label = dict(zip(labels, distances.tolist(), strict=True))
+    by_label = dict(distances)
     own = by_label.pop(label, None)
     advice = []
     if own is not None and own > _UNLIKE:

@@ -36,6 +36,8 @@ class GestureModel:
         self.restarts = 0  # how often the last example was forgotten
         self.examples: list[tuple[str | None, Stroke]] = []  # cleaned; None marks a negative
         self.descriptions: list[Array] = []  # one an example
+        # Corrections that wait for a second one, by their label and the class that they are like.
+        self.disputed: dict[tuple[str, str], Stroke] = {}
         self.timed = True  # all examples have times
         self._method = method_from(description)
         self._classes: dict[str, int] = {}
@@ -91,6 +93,7 @@ class GestureModel:
         self.examples = [self.examples[n] for n in kept]
         self.descriptions = [self.descriptions[n] for n in kept]
         self._classes = {name: n for n, name in enumerate(filter(label.__ne__, self._classes))}
+        self.disputed = {pair: one for pair, one in self.disputed.items() if pair[0] != label}
         self._matcher, self._trained = None, 0
         self.timed = all(stroke.times is not None for _, stroke in self.examples)
         self.revision += 1
@@ -109,6 +112,12 @@ class GestureModel:
                 self._matcher.add_negatives(negatives)
             self._trained = len(self.examples)
         return self._matcher
+
+    def distances(self, stroke: Stroke) -> dict[str, float]:
+        """From a cleaned stroke to each gesture that it can be compared with."""
+        description = self.describe(stroke)
+        found = self.matcher().class_distances(description).tolist() if self._classes else []
+        return dict(zip(self._classes, found, strict=True))
 
     def warnings(self) -> list[str]:
         """Sentences on what is wrong with the taught gestures as a whole."""

@@ -141,9 +141,27 @@ class Recognizer:
 
         While the view is a guess, `taught_view` must vouch that it is seen as the others were.
         """
-        if not isinstance(label, str) or not label:
-            raise InputError(f"a label must be text that is not empty, not {label!r}")
-        self.model.add(label, self._as_example(points, times, taught_view))
+        self.model.add(_checked(label), self._as_example(points, times, taught_view))
+
+    def correct(
+        self,
+        label: str,
+        points: ArrayLike,
+        times: ArrayLike | None = None,
+        *,
+        taught_view: bool = False,
+    ) -> None:
+        """As `teach`, for a stroke from use that a person has labelled, perhaps by a slip.
+
+        One that is plainly another gesture counts only once a second correction says the same.
+        """
+        model, stroke = self.model, self._as_example(points, times, taught_view)
+        if rival := advice.contradicted_by(_checked(label), model.distances(stroke)):
+            if (label, rival) not in model.disputed:
+                model.disputed[label, rival] = stroke
+                return
+            model.add(label, model.disputed.pop((label, rival)))
+        model.add(label, stroke)
 
     def teach_negative(
         self, points: ArrayLike, times: ArrayLike | None = None, *, taught_view: bool = False
@@ -157,11 +175,8 @@ class Recognizer:
 
     def advice(self, label: str, points: ArrayLike, times: ArrayLike | None = None) -> list[str]:
         """Sentences on what would be wrong with teaching this example. Call it before `teach`."""
-        description = self.model.describe(self._as_example(points, times, taught_view=False))
-        if not self.labels:
-            return []
-        distances = self.model.matcher().class_distances(description)
-        return advice.on_example(label, self.labels, distances)
+        stroke = self._as_example(points, times, taught_view=False)
+        return advice.on_example(label, self.model.distances(stroke))
 
     def warnings(self) -> list[str]:
         """Sentences on what is wrong with the taught gestures as a whole."""
@@ -249,6 +264,12 @@ class Recognizer:
         if self._estimated_for != (self.model.restarts, self.model.dimension):
             self.reset_view()
         return self._estimate
+
+
+def _checked(label: str) -> str:
+    if not isinstance(label, str) or not label:
+        raise InputError(f"a label must be text that is not empty, not {label!r}")
+    return label
 
 
 def _invalid(error: InputError) -> Result:

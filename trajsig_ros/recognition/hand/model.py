@@ -21,11 +21,12 @@ from trajsig_ros.recognition.hand.joints import HAND_SHAPE, POINT_SHAPE, hand_po
 from trajsig_ros.recognition.hand.motions import SIZES, motions_from
 from trajsig_ros.recognition.hand.shapes import shapes_from
 from trajsig_ros.recognition.hand.spans import FROM_THE_HIP, FrameSpan, meant_in
-from trajsig_ros.recognition.hand.templates import CodeTemplates, ShapeTemplates
+from trajsig_ros.recognition.hand.templates import CodeTemplates, ShapeTemplates, distance_at
 from trajsig_ros.recognition.model import GestureModel
 from trajsig_ros.recognition.recognizer import Recognizer
 from trajsig_ros.recognition.spotting import stroke_span
 from trajsig_ros.trajectory.arrays import Array
+from trajsig_ros.trajectory.cleaning import cleaned
 from trajsig_ros.trajectory.stroke import MIN_POINTS, Stroke
 
 SHAPE, MOTION, PATH = "held shape", "motion", "path"
@@ -174,6 +175,19 @@ class HandModel(GestureModel):
             self.paths.teach(label, path.points, path.times)
         self.kinds.append(kind)
         self._append(label, stroke, description)
+
+    def distances(self, stroke: Stroke) -> dict[str, float]:
+        """To each gesture of the stroke's kind. Either the codes or the path may tell two apart."""
+        (kind, code, path), taught, paths = self._described(stroke), self.taught, self.paths.model
+        distances = {}
+        if templates := {SHAPE: taught.shapes, MOTION: taught.motions}.get(kind):
+            found = distance_at(templates.likeness(code[None])[0]).tolist()
+            distances = dict(zip(templates.labels, found, strict=True))
+        if path is not None:
+            for label, distance in paths.distances(cleaned(path, paths.cleaning)).items():
+                if kind == PATH or label in taught.point_labels or label in taught.drawn:
+                    distances[label] = max(distance, distances.get(label, 0.0))
+        return distances
 
     def forget(self, label: str) -> None:
         kinds = zip(self.examples, self.kinds, strict=True)

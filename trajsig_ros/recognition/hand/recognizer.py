@@ -22,7 +22,6 @@ from trajsig_ros.recognition.hand.model import (
     take_from,
 )
 from trajsig_ros.recognition.hand.spans import longest_hold
-from trajsig_ros.recognition.hand.templates import distance_at
 from trajsig_ros.recognition.recognizer import Recognizer
 from trajsig_ros.recognition.rejection import verdict
 from trajsig_ros.recognition.result import Result
@@ -74,12 +73,10 @@ class HandRecognizer(Recognizer):
         _ = self.model.taught.motions and self.model.taught.beginnings
 
     def advice(self, label: str, points: ArrayLike, times: ArrayLike | None = None) -> list[str]:
-        stroke, taught, paths = stroke_from(points, times), self.model.taught, self.model.paths
+        said, stroke = super().advice(label, points, times), stroke_from(points, times)
         if stroke.points.shape[1:] == POINT_SHAPE:
-            return paths.advice(label, stroke.points, stroke.times)
-        take = take_from(stroke)
-        distances = self._distances(take)
-        said = advice.on_example(label, list(distances), np.array(list(distances.values())))
+            return said
+        take, taught = take_from(stroke), self.model.taught
         others = taught.motions if take.span.held else taught.shapes
         if others is not None and label in others.labels:
             kind, other = (SHAPE, MOTION) if take.span.held else (MOTION, SHAPE)
@@ -100,25 +97,10 @@ class HandRecognizer(Recognizer):
         for (label, stroke), kind in zip(model.examples, model.kinds, strict=True):
             if label is not None and kind != PATH and seen[label] < _SAMPLES_FOR_WARNINGS:
                 seen[label] += 1
-                distances = self._distances(take_from(stroke))
+                distances = model.distances(stroke)
                 row = np.array([distances.get(other, np.inf) for other in labels])
                 samples.append((labels.index(label), row))
         return list(dict.fromkeys(lines + advice.on_classes(labels, samples, pose_free=False)))
-
-    def _distances(self, take: Take) -> dict[str, float]:
-        """To each gesture of the take's kind. Either the codes or the path may tell two apart."""
-        taught, paths = self.model.taught, self.model.paths
-        templates, distances = taught.shapes if take.span.held else taught.motions, {}
-        if templates is not None:
-            likeness = templates.likeness((take.shape() if take.span.held else take.motion())[None])
-            distances = dict(zip(templates.labels, distance_at(likeness[0]).tolist(), strict=True))
-        if take.draws and paths.labels:
-            description = paths.model.describe(cleaned(take.path(), paths.cleaning))
-            warped = paths.model.matcher().class_distances(description).tolist()
-            for label, distance in zip(paths.labels, warped, strict=True):
-                if label in taught.point_labels or label in taught.drawn:
-                    distances[label] = max(distance, distances.get(label, 0.0))
-        return distances
 
     def judge(
         self,

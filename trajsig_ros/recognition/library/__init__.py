@@ -67,7 +67,8 @@ def teach(recognizer: "Recognizer", example: Example) -> None:
     if example.label is None:
         recognizer.teach_negative(points, times, taught_view=True)
     else:
-        recognizer.teach(example.label, points, times, taught_view=True)
+        add = recognizer.correct if example.correction else recognizer.teach
+        add(example.label, points, times, taught_view=True)
 
 
 class LibraryFile:

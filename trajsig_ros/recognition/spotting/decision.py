@@ -19,7 +19,7 @@ from trajsig_ros.recognition.spotting.features import LOOK_BACK
 from trajsig_ros.recognition.spotting.outlines import reach_of
 from trajsig_ros.recognition.spotting.samples import SampleBuffer
 from trajsig_ros.recognition.spotting.search import TICK, Candidate, WindowSearch
-from trajsig_ros.recognition.spotting.templates import LONGEST, TemplateSet
+from trajsig_ros.recognition.spotting.templates import BACKWARDS, LONGEST, TemplateSet
 from trajsig_ros.recognition.spotting.trimming import trim
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.cleaning import cleaned
@@ -48,6 +48,7 @@ _SEARCHED_AGAIN = 1.5  # seconds, after the examples have changed
 _UNKNOWN = Reason.UNKNOWN.because("it is not enough like any taught gesture")
 _PARTIAL = Reason.PARTIAL.because("the track began in mid-motion, so a line could be any gesture")
 _TOO_SLOW = Reason.PACE.because("a line this slow could be a reach or a return: swipe more briskly")
+_OTHER_WAY = Reason.VIEW.because("it is a taught circle, but drawn the other way round")
 _NEGATIVE = Reason.NEGATIVE.because("it is like a stroke that was taught as no gesture")
 
 
@@ -102,7 +103,7 @@ class TrackDecider:
 
     def progress(self) -> Progress | None:
         best = next(filter(self._is_new, self._under_way()), None)
-        if best is None or best.label is None or best.logit < _GUESS:
+        if best is None or not best.label or best.logit < _GUESS:
             return None
         return Progress(best.label, best.share, _probability(best.logit), best.start)
 
@@ -175,7 +176,11 @@ class TrackDecider:
         cut = self._is_cut_line(one)
         if likely and not cut and not self._veto(one):
             self._spent = one
-            return [self._event(one.start, one.end, ranking, one.label, _NEGATIVE)]
+            return [
+                self._event(
+                    one.start, one.end, ranking, one.label or None, self._reason(one, ranking)
+                )
+            ]
         rivals = [other for other in candidates if _overlap(one, other)]
         undecided = not last and any(now - other.end < self._pause for other in rivals)
         if undecided or one.start < self._reported - _SEAM:
@@ -186,7 +191,7 @@ class TrackDecider:
     def _veto(self, one: Candidate) -> bool:
         """Whether the recogniser objects. It is asked where the pose or the view is in question."""
         recognizer = self._recognizer
-        if recognizer.viewpoint == "fixed" or one.label is None:
+        if recognizer.viewpoint == "fixed" or not one.label:
             return False
         if self._vetoed and self._vetoed[0][1:] == one[1:]:
             return True
@@ -202,8 +207,8 @@ class TrackDecider:
         return True
 
     def _reason(self, one: Candidate, ranking: list[tuple[str, float]]) -> str:
-        if one.label is None:
-            return _NEGATIVE
+        if not one.label:
+            return _OTHER_WAY if one.label == BACKWARDS else _NEGATIVE
         if self._vetoed and _overlap(one, self._vetoed[0]):
             return self._vetoed[1]
         if len(ranking) > 1 and ranking[1][1] > ranking[0][1] / 2:
@@ -216,7 +221,7 @@ class TrackDecider:
             if other.logit <= one.logit and _overlap(one, other):
                 scores.setdefault(other.label, _probability(other.logit))
         scores |= {label: 0.0 for label in self._recognizer.labels if label not in scores}
-        return [(label, score) for label, score in scores.items() if label is not None]
+        return [(label, score) for label, score in scores.items() if label]
 
     def _unmatched(self, now: float) -> list[Event]:
         """A refusal of a movement between two rests that looked like a gesture, but of no class."""

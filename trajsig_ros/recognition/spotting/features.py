@@ -8,7 +8,7 @@ look the same. A change here needs new weights.
 import numpy as np
 
 from trajsig_ros.recognition.spotting.matching import Matches
-from trajsig_ros.recognition.spotting.outlines import POINTS, Record, warp
+from trajsig_ros.recognition.spotting.outlines import POINTS, Record, warping_table
 from trajsig_ros.recognition.spotting.samples import RATE, EvenPath
 from trajsig_ros.recognition.spotting.templates import TemplateArrays
 from trajsig_ros.trajectory.arrays import Array, kernel
@@ -56,7 +56,7 @@ def _shape(out: Array, rows: Array, paces: Array, lead: int, width: int, mirror:
 @kernel
 def _fit(out: Array, seen: Array, taught: Array, lead: int, width: int) -> None:
     """Along the DTW path: the error and the shift at each place, and how the axes agree."""
-    table, sums = warp(seen, taught), np.zeros((3, 3))
+    table, sums = warping_table(seen, taught), np.zeros((3, 3))
     i = j = POINTS
     while i > 0 and j > 0:
         before = min(table[i - 1, j - 1], min(table[i - 1, j], table[i, j - 1]))

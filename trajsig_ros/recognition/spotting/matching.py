@@ -11,7 +11,7 @@ from trajsig_ros.descriptors.rotations import best_rotations
 from trajsig_ros.recognition.spotting.outlines import (
     POINTS,
     Record,
-    sketch_of,
+    cosine_terms,
     spans_until_now,
     warped_distance,
     with_directions,
@@ -82,7 +82,7 @@ def _shortlist(outlines: Array, spans: Array, templates: TemplateArrays) -> tupl
     costs, nearest = np.full(count, np.float32(9), np.float32), np.zeros(count, np.int32)
     squared, sketches = np.empty(count, np.float32), templates.sketches
     for s in range(len(spans)):
-        sketch = sketch_of(outlines[s], spans[s]["length"], templates.any_pose)
+        sketch = cosine_terms(outlines[s], spans[s]["length"], templates.any_pose)
         for t in range(count):
             squared[t] = 0
         for k in range(len(sketch)):

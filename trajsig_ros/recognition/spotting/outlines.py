@@ -122,7 +122,7 @@ def _describe(
 
 
 @kernel
-def outline_of(path: Array, points: int) -> tuple[Array, Array, Array]:
+def whole_outline(path: Array, points: int) -> tuple[Array, Array, Array]:
     """The whole path's outline, the frames of its points, and its SPAN; none if it has no shape."""
     outlines = np.empty((1, path.shape[1], points), np.float32)
     frames, spans = np.empty((1, points), np.float32), np.zeros(1, SPAN)
@@ -133,7 +133,7 @@ def outline_of(path: Array, points: int) -> tuple[Array, Array, Array]:
 
 @kernel
 def spans_until_now(path: Array, longest: int, least_reach: float) -> tuple[Array, Array, Array]:
-    """As `outline_of`, for spans that end with the path and start ever earlier.
+    """As `whole_outline`, for spans that end with the path and start ever earlier.
 
     None lasts more than `longest` frames, stays within `least_reach`, or ends in a long rest.
     """
@@ -158,8 +158,8 @@ def spans_until_now(path: Array, longest: int, least_reach: float) -> tuple[Arra
 
 
 @kernel
-def sketch_of(outline: Array, length: float, any_pose: bool) -> Array:
-    """A few numbers whose Euclidean distances come near those of `warp`, for a shortlist.
+def cosine_terms(outline: Array, length: float, any_pose: bool) -> Array:
+    """A few numbers whose Euclidean distances come near those of `warping_table`, for a shortlist.
 
     They are cosine terms, weighted to stand for both position and direction. With `any_pose` they
     are the dot products of those terms, which no rotation changes.
@@ -186,7 +186,7 @@ def sketch_of(outline: Array, length: float, any_pose: bool) -> Array:
 
 @kernel
 def with_directions(outline: Array) -> Array:
-    """The outline's rows, and then as many of its weighted unit direction: what `warp` compares."""
+    """The outline's rows, and then as many of its weighted unit direction: what DTW compares."""
     channels = len(outline)
     rows = np.empty((2 * channels, POINTS), np.float32)
     for i in range(POINTS):
@@ -201,7 +201,7 @@ def with_directions(outline: Array) -> Array:
 
 
 @kernel
-def warp(a: Array, b: Array) -> Array:
+def warping_table(a: Array, b: Array) -> Array:
     """The table of least summed costs in banded DTW; entry (i, j) ends at a[i - 1] and b[j - 1]."""
     table = np.full((POINTS + 1, POINTS + 1), np.float32(1e9), np.float32)
     table[0, 0] = 0
@@ -223,7 +223,7 @@ def warp(a: Array, b: Array) -> Array:
 @kernel
 def warped_distance(a: Array, b: Array) -> float:
     """Between two results of `with_directions`: about 0.3 for two takes of one gesture."""
-    return float(np.sqrt(warp(a, b)[POINTS, POINTS] / POINTS))
+    return float(np.sqrt(warping_table(a, b)[POINTS, POINTS] / POINTS))
 
 
 @kernel

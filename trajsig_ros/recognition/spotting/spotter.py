@@ -59,11 +59,11 @@ class Spotter:
         self.recognizer.prepare()
         times = np.linspace(0, 2, 30)
         points = np.column_stack([np.cos(3 * times), np.sin(3 * times)])
-        rehearsal = Spotter(Recognizer())
+        warm_up = Spotter(Recognizer())
         for size in (1.0, 1.1):
-            rehearsal.recognizer.teach("arc", size * points, times)
+            warm_up.recognizer.teach("arc", size * points, times)
         for point, time in zip(points, times, strict=True):
-            rehearsal.push(point, time)
+            warm_up.push(point, time)
         self._follow_examples()
 
     def push(self, point: ArrayLike, time: float) -> list[Event]:

@@ -8,10 +8,10 @@ import numpy as np
 from trajsig_ros.recognition.shapes import is_plain
 from trajsig_ros.recognition.spotting.outlines import (
     POINTS,
+    cosine_terms,
     leading_channel,
-    outline_of,
-    sketch_of,
     warped_distance,
+    whole_outline,
     with_directions,
 )
 from trajsig_ros.recognition.spotting.samples import RATE, channel_weights, even_path, stroke_times
@@ -21,6 +21,9 @@ from trajsig_ros.trajectory.arrays import Array, kernel
 from trajsig_ros.trajectory.stroke import Stroke
 
 LONGEST = 40.0  # seconds that a stroke may last in a stream
+# The label of taught circles drawn the other way. People do that without noticing, so it is
+# reported as a refusal, which they can correct.
+BACKWARDS = ""
 
 TEMPLATE = np.dtype(
     [
@@ -39,6 +42,7 @@ TEMPLATE = np.dtype(
     ]
 )
 
+_BACKWARDS = -1  # marks those templates until the classes are numbered
 _SHARES = np.array([1.0, 0.88, 0.77, 0.66, 0.55, 0.45, 0.35, 0.25])
 _BUDGET = 160  # examples, shared among the classes; it bounds the time that a search takes
 _A_CLASS = (2, 16)  # examples, whatever the budget
@@ -63,7 +67,7 @@ class TemplateArrays(NamedTuple):
     any_pose: bool
 
 
-class _Example(NamedTuple):
+class _ExampleTemplates(NamedTuple):
     """The templates of one example, the whole stroke first. It has none if it does not move."""
 
     stroke: Stroke
@@ -90,19 +94,20 @@ class TemplateSet:
         markers, dimension = examples[0][1].points.shape[1:]
         self.weights = channel_weights(markers, dimension, any_pose)
         self._any_pose, self._shapes_only = any_pose, shapes_only
-        self._described: dict[int, _Example] = {}
+        self._described: dict[int, _ExampleTemplates] = {}
         self._picks: dict[tuple[int, ...], tuple[list[int], float]] = {}
         classes: dict[str | None, list[Stroke]] = {}
         for label, stroke in examples:
             classes.setdefault(label, []).append(stroke)
-        self.labels = list(classes)
+        self.labels = [*classes, BACKWARDS]
         quota = int(np.clip(_BUDGET // len(classes), *_A_CLASS))
         picked, traits = [], []
         for number, (label, strokes) in enumerate(classes.items()):
             chosen, spread = self._pick(strokes, _NEGATIVES if label is None else quota, earlier)
             if chosen:
                 own = np.concatenate([example.traits for example in chosen])
-                own["label"], own["class_spread"], own["class_count"] = number, spread, len(chosen)
+                own["label"] = np.where(own["label"] == _BACKWARDS, len(classes), number)
+                own["class_spread"], own["class_count"] = spread, len(chosen)
                 own["class_size"] = np.median([example.traits[0]["size"] for example in chosen])
                 picked += chosen
                 traits.append(own)
@@ -112,7 +117,7 @@ class TemplateSet:
             table = np.concatenate(traits)
             table["library_size"] = np.median([own["class_size"][0] for own in traits])
             rows, paces, sketches = (np.concatenate([e[n] for e in picked]) for n in (2, 3, 4))
-            kept = _worth_keeping(table, rows)
+            kept = _worth_keeping(table, rows, len(classes))
             table, rows, paces, sketches = table[kept], rows[kept], paces[kept], sketches[kept]
             self.arrays = TemplateArrays(table, rows, paces, sketches.T.copy(), dimension, any_pose)
             self.smallest = float(table["size"][table["share"] == 1].min())
@@ -120,7 +125,7 @@ class TemplateSet:
 
     def _pick(
         self, strokes: list[Stroke], quota: int, earlier: "TemplateSet | None"
-    ) -> tuple[list[_Example], float]:
+    ) -> tuple[list[_ExampleTemplates], float]:
         """The examples that stand for a class, and how far apart they lie."""
         newest = int(np.ceil(_NEWEST * quota))
         if len(strokes) > _MOST_COMPARED:
@@ -128,7 +133,7 @@ class TemplateSet:
             stride = 2 ** int(np.ceil(np.log2(len(strokes) / _MOST_COMPARED)))
             strokes = strokes[:-newest:stride] + strokes[-newest:]
         known, known_picks = (earlier._described, earlier._picks) if earlier else ({}, {})
-        for stroke in strokes:  # an _Example holds its stroke, so the id is not given out again
+        for stroke in strokes:  # each entry holds its stroke, so the id is not given out again
             self._described[id(stroke)] = known.get(id(stroke)) or self._describe(stroke)
         usable = [one for stroke in strokes if len((one := self._described[id(stroke)]).traits)]
         key = (quota, *(id(example.stroke) for example in usable))
@@ -136,7 +141,7 @@ class TemplateSet:
         numbers, spread = self._picks[key]
         return [usable[n] for n in numbers], spread
 
-    def _describe(self, stroke: Stroke) -> _Example:
+    def _describe(self, stroke: Stroke) -> _ExampleTemplates:
         first, last, _ = trim(stroke)
         channels, times = np.ascontiguousarray(stroke.channels), stroke_times(stroke)
         first, last = _without_rise_and_drop(stroke, first, last)
@@ -150,15 +155,17 @@ class TemplateSet:
             trimmed, whole = (part[0][0]["size"] * part[0][0]["length"] for part in parts)
             parts[1][0]["untrimmed"] = 1
             parts = parts[: 1 + int(trimmed < _TRIMMED * whole)]
-        for variant in variants_of(paths[0]):
-            parts.append(_templates_of(variant, stroke.dimension, self._any_pose))
-            parts[-1][0]["variant"] = 1
+        alike, backwards = variants_of(paths[0])
+        for n, variant in enumerate(alike if self._any_pose else alike + backwards):
+            part = _templates_of(variant, stroke.dimension, self._any_pose)
+            part[0]["variant"], part[0]["label"] = 1, _BACKWARDS * (n >= len(alike))
+            parts.append(part if n < len(alike) else tuple(array[:1] for array in part))
         arrays = [np.concatenate(column) for column in zip(*parts, strict=True)]
         if stroke.times is None:
             arrays[0]["seconds"], arrays[2][:] = 0, 0
         if self._shapes_only and len(arrays[0]) and is_plain(channels[cut]):
             arrays = [array[:0] for array in arrays]
-        return _Example(stroke, *arrays)
+        return _ExampleTemplates(stroke, *arrays)
 
 
 def _without_rise_and_drop(take: Stroke, first: int, last: int) -> tuple[int, int]:
@@ -177,7 +184,7 @@ def _without_rise_and_drop(take: Stroke, first: int, last: int) -> tuple[int, in
 
 
 @kernel
-def _worth_keeping(traits: Array, rows: Array) -> Array:
+def _worth_keeping(traits: Array, rows: Array, backwards: int) -> Array:
     """All templates but the variants that their class has already, or that another class has too.
 
     Two knocks are a variant of four, but not if they are taught as a gesture of their own.
@@ -192,14 +199,15 @@ def _worth_keeping(traits: Array, rows: Array) -> Array:
         elif traits[n]["variant"]:
             for k in wholes:
                 own = traits[k]["label"] == traits[n]["label"]
-                counts = not own or not traits[k]["variant"] or (k < n and kept[k])
+                rival = not own and traits[k]["label"] != backwards
+                counts = rival or (own and (not traits[k]["variant"] or (k < n and kept[k])))
                 if counts and warped_distance(rows[n], rows[k]) < (_SAME if own else _ALIKE):
                     kept[n] = False
                     break
     return kept
 
 
-def _medoids(examples: list[_Example], quota: int, newest: int) -> tuple[list[int], float]:
+def _medoids(examples: list[_ExampleTemplates], quota: int, newest: int) -> tuple[list[int], float]:
     """The newest examples and those that bring the rest nearest to one, and their spread."""
     count = len(examples)
     if count < 2:
@@ -230,20 +238,20 @@ def _templates_of(path: Array, dimension: int, any_pose: bool) -> tuple[Array, A
     room, channels = len(_SHARES), path.shape[1]
     traits, paces = np.zeros(room, TEMPLATE), np.zeros((room, POINTS), np.float32)
     rows = np.zeros((room, 2 * channels, POINTS), np.float32)
-    terms = len(sketch_of(rows[0, :channels], 1.0, any_pose))
+    terms = len(cosine_terms(rows[0, :channels], 1.0, any_pose))
     sketches = np.zeros((room, terms), np.float32)
-    _, ends, whole = outline_of(path, POINTS)
+    _, ends, whole = whole_outline(path, POINTS)
     count = 0
     for share in _SHARES[: room * len(whole)]:
         frames = len(path) if share == 1 else int(ends[0, round(share * (POINTS - 1))] + 1.5)
-        outlines, moments, spans = outline_of(path[:frames], POINTS)
+        outlines, moments, spans = whole_outline(path[:frames], POINTS)
         if len(spans):
             span, one = spans[0], traits[count]
             one["share"], one["size"], one["length"] = share, span["size"], span["length"]
             one["seconds"] = (span["last"] - span["first"]) / RATE
             one["lead"] = leading_channel(outlines[0], dimension)
             directed = with_directions(outlines[0])
-            sketch = sketch_of(outlines[0], span["length"], any_pose)
+            sketch = cosine_terms(outlines[0], span["length"], any_pose)
             for i in range(POINTS):
                 paces[count, i] = (moments[0, i] - span["first"]) / (span["last"] - span["first"])
                 for c in range(2 * channels):

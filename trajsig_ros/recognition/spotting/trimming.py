@@ -13,8 +13,8 @@ from trajsig_ros.recognition.spotting.network import network
 from trajsig_ros.recognition.spotting.outlines import (
     last_within,
     leading_channel,
-    outline_of,
     reach_of,
+    whole_outline,
 )
 from trajsig_ros.recognition.spotting.samples import RATE, channel_weights, even_path, stroke_times
 from trajsig_ros.trajectory.arrays import Array, kernel
@@ -80,7 +80,7 @@ def take_features(take: Stroke) -> tuple[Array, Array] | None:
     """The network's input for each point of the outline, and its time. None if nothing moves."""
     weights = channel_weights(take.markers, take.dimension)
     path = even_path(np.ascontiguousarray(take.channels), stroke_times(take), weights)
-    outlines, frames, spans = outline_of(path.points, TAKE_POINTS)
+    outlines, frames, spans = whole_outline(path.points, TAKE_POINTS)
     if not len(spans):
         return None
     lead = leading_channel(outlines[0], take.dimension)

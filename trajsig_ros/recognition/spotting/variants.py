@@ -19,9 +19,10 @@ _LAST_PART = 0.4  # of a circle's length, within which it comes back to its star
 _OPEN = 0.35  # the most by which it may miss the start, as a share of its diameter
 
 
-def variants_of(path: Array) -> list[Array]:
-    """Even paths that mean the same as this one. Most shapes have none."""
-    return _other_starts(path) or _double_cycles(path)
+def variants_of(path: Array) -> tuple[list[Array], list[Array]]:
+    """Even paths that mean the same as this one, and for a circle those that turn the other way."""
+    circles = _other_starts(path)
+    return circles or _double_cycles(path), [circle[::-1].copy() for circle in circles]
 
 
 def _other_starts(path: Array) -> list[Array]:
@@ -31,7 +32,7 @@ def _other_starts(path: Array) -> list[Array]:
     if last < _STARTS or not away[last] < _OPEN * away.max() or is_line(path) or not is_plain(path):
         return []
     ring = by_arc_length(np.vstack([path[: last + 1], path[:1]]), last + 2)[:-1]
-    firsts = np.arange(1, _STARTS) * len(ring) // _STARTS
+    firsts = np.arange(_STARTS) * len(ring) // _STARTS
     return [ring[(first + np.arange(len(ring) + 1)) % len(ring)] for first in firsts]
 
 
