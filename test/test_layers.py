@@ -9,17 +9,8 @@ import pytest
 
 SOURCE = Path(__file__).parents[1] / "trajsig_ros"
 ORDER = [
-    *(
-        "errors",
-        "reasons",
-        "storage",
-        "settings",
-        "trajectory",
-        "sources",
-        "camera",
-        "marker",
-        "hands",
-    ),
+    *("errors", "reasons", "result", "storage", "settings", "trajectory", "sources"),
+    *("camera", "marker", "hands"),
     *("descriptors", "recognition", "actions", "pipeline", "tables", "bags"),
     *("datasets", "replay", "evaluation", "msg", "srv", "nodes", "cli"),
 ]

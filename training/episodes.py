@@ -18,7 +18,7 @@ from trajsig_ros.recognition.spotting.outlines import (
     whole_outline,
     with_directions,
 )
-from trajsig_ros.recognition.spotting.templates import BACKWARDS, TemplateSet
+from trajsig_ros.recognition.spotting.templates import TemplateSet
 from trajsig_ros.settings.cleaning import CleaningSettings
 from trajsig_ros.trajectory.cleaning import cleaned
 from trajsig_ros.trajectory.stroke import stroke_from
@@ -117,8 +117,7 @@ def _acted(real, rng, performers, known, posture=None, rubs=True):
 
 def _whole_rows(templates):
     arrays = templates.arrays
-    backwards = arrays.traits["label"] == templates.labels.index(BACKWARDS)
-    rows = arrays.rows[(arrays.traits["share"] == 1) & ~backwards]
+    rows = arrays.rows[(arrays.traits["share"] == 1) & (arrays.traits["label"] >= 0)]
     return rows if rows.shape[1] == 6 else np.insert(rows, [2, 4], 0, axis=1).copy()
 
 
@@ -327,15 +326,16 @@ def everyday_built_in(real, rng, labels):
 
 def steady_swipes(real, rng):
     """Slow, deliberate swipes, drawn at an even pace out of a rest, and lines that are slower."""
-    person, flat = Person(rng, "raised", real.idle), rng.random() < _FLAT
+    person, flat = Person(rng, "raised", real.idle), rng.random() < 2 * _FLAT
     while person.seconds < SECONDS:
         person.wait(rng.uniform(1, 3))
-        label, seconds = rng.choice(COMMANDS[:2]), rng.uniform(0.75, 1.3)
-        meant, metres = rng.random() < 0.6, 0.46
+        label, seconds = rng.choice(COMMANDS[:2]), rng.uniform(0.5, 1.3)
+        meant, metres = rng.random() < 0.65, between(rng, 0.27, 0.55)
         if not meant:  # a drift, or a marker that is carried along
             seconds, metres = between(rng, 1.65, 4), between(rng, 0.3, 1.5)
         form = shapes.line((1 if "left" in label else -1, 0, 0), metres, seconds)(rng)
-        points = shapes.timed(shapes.deformed(form.path, rng, 0.5), seconds, rng, steady=True)
+        path = shapes.deformed(form.path, rng, 0.5)
+        points = shapes.timed(path, seconds, rng, steady=rng.random() < 0.6)
         span = person.move(points)
         person.truths += [Truth(label, *span)] if meant else []
         person.hold(0)
@@ -363,7 +363,7 @@ def everyday_taught(real, rng):
 
 def _take(rec, label, rng):
     truths = [Truth(label, 0, rec.times[-1], "loose")] if label else []
-    return _varied(Stream(rec.points, rec.times, truths), rng, (0.6, 1.2), (0.8, 1.7))
+    return _varied(Stream(rec.points, rec.times, truths), rng, (0.6, 1.15), (0.9, 1.7))
 
 
 def standing_built_in(real, rng):

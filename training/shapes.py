@@ -107,7 +107,7 @@ def line(direction, length=None, seconds=None):
     direction = np.asarray(direction, float)
 
     def person(rng):
-        metres = length * np.exp(rng.normal(0, 0.22)) if length else between(rng, 0.21, 1.05)
+        metres = length * np.exp(rng.normal(0, 0.22)) if length else between(rng, 0.23, 0.95)
         lasts = seconds * np.exp(rng.normal(0, 0.22)) if seconds else rng.uniform(0.22, 0.92)
         if not seconds:  # short swipes are quick too
             lasts = min(lasts, 0.2 + 1.7 * metres)
@@ -123,7 +123,7 @@ def loop(turn, start=None, radius=None):
     """A circle; `turn` is 1 for clockwise in the image."""
 
     def person(rng):
-        size = radius * np.exp(rng.normal(0, 0.22)) if radius else between(rng, 0.085, 0.4)
+        size = radius * np.exp(rng.normal(0, 0.22)) if radius else between(rng, 0.085, 0.37)
         first = rng.random() if start is None or rng.random() < 0.3 else rng.normal(start, 0.05)
         linear = np.diag([np.exp(rng.normal(-0.06, 0.13)), 1, 1]) @ turned(rng, 14, 14, 30)
         dents = rng.normal(0, 0.035, 4) * rng.choice([0, 1, 1, 1.5])
@@ -145,9 +145,9 @@ def oscillation(direction, width=None, hertz=None):
     direction = np.asarray(direction, float)
 
     def person(rng):
-        size = width * np.exp(rng.normal(0, 0.3)) if width else between(rng, 0.13, 0.85)
+        size = width * np.exp(rng.normal(0, 0.3)) if width else between(rng, 0.13, 0.7)
         rate = hertz * np.exp(rng.normal(0, 0.15)) if hertz else between(rng, 1.0, 3.2)
-        rate = min(rate, 1.8 / size)
+        rate = min(rate, 1.2 / size)
         arch = np.array([0, rng.uniform(0, 0.9) * min(size, 0.35), rng.normal(0, 0.08)])
         oval, first = rng.normal(0, [0.03, 0.04, 0.04]), rng.choice([0, 0.25, 0.5, 0.75, 0, 0.5])
         linear = turned(rng, 5, 14, 11)

@@ -50,10 +50,10 @@ class Person:
     def __init__(self, rng, posture=None, idle=(), rubs=True):
         self.rng, self.idle, self._rubs = rng, idle, rubs
         self.posture = posture or rng.choice(["standing", "seated", "raised"], p=[0.45, 0.2, 0.35])
-        self.tempo = between(rng, 0.45, 1.25)
+        self.tempo = between(rng, 0.55, 1.25)
         side = rng.choice([-1, 1])
         if self.posture == "standing":
-            self.rest = rng.uniform([0.0, 0.4, 0.1], [0.3, 1.0, 0.4]) * [side, 1, 1]
+            self.rest = rng.uniform([0.05, 0.35, 0.1], [0.3, 0.85, 0.4]) * [side, 1, 1]
         else:
             self.rest = rng.uniform([-0.05, 0.12, -0.1], [0.2, 0.4, 0.25]) * [side, 1, 1]
         self.down = self.posture != "raised"
@@ -234,8 +234,7 @@ class Person:
         rng = self.rng
         inwards = np.array([-np.sign(self.rest[0]), rng.normal(0, 0.15), rng.uniform(-0.9, -0.2)])
         inwards *= between(rng, 0.12, 0.7)
-        chest = [0, max(self.rest[1] - rng.uniform(0.35, 0.65), 0), 0]  # lower than a gesture
-        self.reach_to(chest + rng.normal(0, 0.05, 3) - inwards, self.tempo * rng.uniform(0.5, 0.9))
+        self.reach_to(rng.normal(0, 0.05, 3) - inwards, rng.uniform(0.5, 0.9))
         self.wait(rng.uniform(-0.2, 0.1))
         seconds = between(rng, 0.1, 0.3) + 0.4 * abs(inwards[0]) * rng.uniform(0.5, 1.2)
         bow = abs(inwards[0]) * np.array([0, rng.normal(0, 0.1), -0.2])

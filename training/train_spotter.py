@@ -31,14 +31,12 @@ from trajsig_ros.recognition.spotting.features import (
 )
 from trajsig_ros.recognition.spotting.samples import RATE, SampleBuffer, even_path
 from trajsig_ros.recognition.spotting.search import TICK, WindowSearch
-from trajsig_ros.recognition.spotting.templates import BACKWARDS
 from trajsig_ros.settings.spotting import SpottingSettings
 from trajsig_ros.trajectory.resampling import arc_lengths
 
 NEGATIVE, POSITIVE, IGNORED = 0, 1, -1
 _MOST_MATCHES = 10  # that one gesture counts as, however many cycles it has
 _BATCH = 512
-_BLEND = 0.3  # the most by which a row is drawn towards another, as noise that is like the data
 _MINING, _STEADY = (200, 600), 250  # episodes in the first two rounds, and in the last
 # Chosen by trial on the held-out people.
 _FINAL = {"passes": 6, "noise": 0.35, "sharpness": 3.5, "lines": 2.5, "caution": 1.9}
@@ -126,7 +124,7 @@ def labelled(episode, starts, matches):
             right &= matches["cost"] < matches["cost"][right & whole].min() + 0.12
             labels[right] = POSITIVE
             weights[right] = min(_MOST_MATCHES / (right & whole).sum(), 1.5)
-    labels[matches["label"] == templates.labels.index(BACKWARDS)] = IGNORED
+    labels[matches["label"] < 0] = IGNORED  # MISPOSED, which the features do not show
     return labels, np.where(whole, weights, 0.05 * weights)
 
 
@@ -186,7 +184,6 @@ def fitted(rounds, seed, passes=6, noise=0.4, sharpness=1.0, lines=1.0, caution=
     def loss():
         batch, at = torch.randint(len(features), (_BATCH,)), int(torch.randint(19_000, ()))
         rows = (features[batch].float() - mean) / spread + noises[at : at + _BATCH]
-        rows = torch.lerp(rows, rows.roll(1, 0), _BLEND * torch.rand(_BATCH, 1))
         logits = model[2:](model[:2](rows) * masks[at : at + _BATCH])[:, 0].float()
         return torch.nn.functional.binary_cross_entropy_with_logits(
             logits, labels[batch], weights[batch]

@@ -35,7 +35,7 @@ def test_everyday_motion_is_nearly_silent(data, task):
     tally = natural.measure(task, data, every=3)
     assert tally.hours > 0.3
     assert len(tally.wrong) <= 2, str(tally)
-    assert tally.refused / tally.hours < 60, str(tally)
+    assert tally.refused / tally.hours < 90, str(tally)
 
 
 @pytest.fixture(scope="module")

@@ -153,7 +153,7 @@ def test_a_carried_marker_fires_nothing(commands, metres):
 def test_a_line_that_was_under_way_when_the_track_began_is_refused(commands):
     swipe = moves((0.7, 0, 0.6))
     assert fired(commands, swipe) == ["swipe_left"]
-    assert fired(commands, swipe[43:]) == []
+    assert [fired(commands, swipe[first:]) for first in range(40, 48)] == [[]] * 8
 
 
 def test_a_slow_steady_swipe_fires_and_a_slower_one_is_refused_for_its_pace(commands):
@@ -306,7 +306,18 @@ def circle_from(first, turn=1):
 def test_a_taught_circle_may_start_anywhere_but_not_turn_the_other_way(first):
     spotter = spotter_of(round=circle_from(-1.57))
     assert fired(spotter, between_rests(circle_from(first))) == ["round"]
-    assert fired(spotter, between_rests(circle_from(first, turn=-1))) == []
+    refused = stepped(spotter, between_rests(circle_from(first, turn=-1)))
+    assert [event.reason_code for event in refused] == [Reason.VIEW]
+
+
+def test_the_refusal_of_a_slanted_wag_can_be_corrected():
+    spotter = spotter_of(no=wagging(5))
+    slanted = between_rests(wagging(5) @ Rotation.from_rotvec([0, 0, 1]).as_matrix())
+    (event,) = stepped(spotter, slanted)
+    assert event.reason_code == Reason.VIEW
+    frames = np.arange(round(event.start * RATE), round(event.end * RATE) + 1)
+    spotter.recognizer.correct("no", slanted[frames], frames / RATE)
+    assert fired(spotter, slanted) == ["no"]
 
 
 def test_a_cut_stroke_that_begins_and_ends_low_is_not_trimmed_to_a_part():

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from trajsig_ros.reasons import Reason, code_of
+from trajsig_ros.result import Result
 from trajsig_ros.sources.stamps import SECOND
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.stroke import Stroke
@@ -71,31 +71,23 @@ class Described:
     description: Array | None
 
 
-@dataclass(frozen=True)
-class Gesture:
-    """A decision, or with `progress` below 1 an early guess. `label` is None when refused.
+@dataclass(frozen=True, kw_only=True)
+class Gesture(Result):
+    """A result as the nodes publish it, or with `progress` below 1 an early guess.
 
     `start`, `end` and `reported` are seconds on the source's clock.
     """
 
-    label: str | None
-    confidence: float
-    reason: str
     frame: str
     start_stamp: int
     end_stamp: int
     start_position: Array
     end_position: Array
-    ranking: list[tuple[str, float]] = field(default_factory=list)
     progress: float = 1.0
     track_id: int = 0
     id: int = 0
     reported_stamp: int = 0
     stroke: Stroke | None = field(default=None, repr=False)  # raw, in the library's axes
-
-    @property
-    def reason_code(self) -> Reason:
-        return code_of(self.reason)
 
     @property
     def accepted(self) -> bool:

@@ -123,7 +123,14 @@ class TrackSession:
         span: list[TurnedSample], label: str | None, confidence: float, progress: float = 1.0
     ) -> Gesture:
         first, last = span[0].sample, span[-1].sample
-        ends = first.stamp, last.stamp, first.point[0], last.point[0]
         return Gesture(
-            label, confidence, "", last.frame, *ends, progress=progress, track_id=last.track
+            label,
+            confidence,
+            frame=last.frame,
+            start_stamp=first.stamp,
+            end_stamp=last.stamp,
+            start_position=first.point[0],
+            end_position=last.point[0],
+            progress=progress,
+            track_id=last.track,
         )

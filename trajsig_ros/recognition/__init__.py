@@ -4,8 +4,8 @@ from typing import Any
 
 from trajsig_ros.recognition.model import GestureModel
 from trajsig_ros.recognition.recognizer import Recognizer
-from trajsig_ros.recognition.result import Result
 from trajsig_ros.recognition.spotting.spotter import Event, Spotter
+from trajsig_ros.result import Result
 
 # GestureClassifier is public too, but `import *` must not need scikit-learn.
 __all__ = ["Event", "GestureModel", "Recognizer", "Result", "Spotter"]

@@ -9,8 +9,7 @@ from trajsig_ros.trajectory.arrays import Array
 
 _UNLIKE = 1.15  # the distance from its class beyond which an example is queried; chosen by trial
 # Chosen by trial with benchmarks/corrections.py, to part wrong corrections from right ones:
-_PLAINLY = 1.15  # the distance within which a stroke may plainly be of a class,
-_FARTHER = 1.3  # if the class that it is said to be of is this many times as far
+_FARTHER = 1.15  # times the nearest class's distance, at which another class is plainly not meant
 _MOST_PAIRS = 20  # that are named; set by judgement
 
 BLIND_TO_MOVES = (
@@ -22,7 +21,7 @@ BLIND_TO_MOVES = (
 def contradicted_by(label: str, distances: Mapping[str, float]) -> str | None:
     """The other class that a stroke plainly is, given its distance to each taught class."""
     nearest = min(distances, key=distances.__getitem__, default=None)
-    if nearest is None or label not in distances or distances[nearest] > _PLAINLY:
+    if nearest is None or label not in distances:
         return None
     return nearest if distances[label] > _FARTHER * distances[nearest] else None
 

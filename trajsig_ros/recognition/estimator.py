@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from trajsig_ros.errors import InputError, naming
 from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition.recognizer import Recognizer
-from trajsig_ros.recognition.result import Result
+from trajsig_ros.result import Result
 from trajsig_ros.settings.cleaning import CleaningSettings
 from trajsig_ros.settings.description import DescriptionSettings
 from trajsig_ros.settings.recognition import RecognitionSettings

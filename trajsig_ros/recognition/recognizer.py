@@ -13,8 +13,8 @@ from trajsig_ros.recognition import advice
 from trajsig_ros.recognition.aligned.view_estimate import ViewEstimate
 from trajsig_ros.recognition.model import GestureModel
 from trajsig_ros.recognition.rejection import verdict
-from trajsig_ros.recognition.result import Result
 from trajsig_ros.recognition.shapes import is_line
+from trajsig_ros.result import Result
 from trajsig_ros.settings.cleaning import CleaningSettings
 from trajsig_ros.settings.description import DescriptionSettings
 from trajsig_ros.settings.fields import refuse_unknown

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition.match import COPY, SHARPNESS, Match
-from trajsig_ros.recognition.result import Result
+from trajsig_ros.result import Result
 
 # Chosen by trial on the sets of benchmarks/accuracy.py:
 _TIE = 0.6  # the runner-up's share over the winner's

@@ -27,8 +27,8 @@ from trajsig_ros.recognition.hand.motions import ACTIVE, motions_from
 from trajsig_ros.recognition.hand.spans import FrameSpan, undoes
 from trajsig_ros.recognition.hand.templates import BORDER_LIKENESS, confidence_at
 from trajsig_ros.recognition.hand.track import KEPT, HandTrack
-from trajsig_ros.recognition.result import Result
 from trajsig_ros.recognition.spotting.events import Event, Progress
+from trajsig_ros.result import Result
 from trajsig_ros.trajectory.arrays import Array
 
 # Seconds:

@@ -24,7 +24,7 @@ from trajsig_ros.recognition.hand.model import (
 from trajsig_ros.recognition.hand.spans import longest_hold
 from trajsig_ros.recognition.recognizer import Recognizer
 from trajsig_ros.recognition.rejection import verdict
-from trajsig_ros.recognition.result import Result
+from trajsig_ros.result import Result
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.cleaning import cleaned
 from trajsig_ros.trajectory.stroke import Stroke, stroke_from

@@ -4,9 +4,9 @@ from trajsig_ros.recognition.hand.frames import RATE, resampled_joints
 from trajsig_ros.recognition.hand.joints import HAND_SHAPE
 from trajsig_ros.recognition.hand.recognizer import HandRecognizer
 from trajsig_ros.recognition.hand.shapes import shapes_from
-from trajsig_ros.recognition.result import Result
 from trajsig_ros.recognition.spotting.events import Event
 from trajsig_ros.recognition.spotting.samples import SampleBuffer
+from trajsig_ros.result import Result
 from trajsig_ros.trajectory.arrays import Array
 
 # Set by judgement:
@@ -38,6 +38,5 @@ class HandTrack:
         start, end = max(start, self.born), min(end, self.samples.latest)
         first, last = (self.joints(time, 1)[0] for time in (start, end))
         ranking = self.recognizer.ranked(result.ranking)
-        return Event(
-            result.label, result.confidence, start, end, ranking, first, last, result.reason
-        )
+        span = {"start": start, "end": end, "start_position": first, "end_position": last}
+        return Event(result.label, result.confidence, result.reason, ranking, **span)

@@ -12,15 +12,15 @@ import numpy as np
 from trajsig_ros.errors import InputError
 from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition.recognizer import Recognizer
-from trajsig_ros.recognition.result import Result
 from trajsig_ros.recognition.shapes import is_straight
 from trajsig_ros.recognition.spotting.events import Event, Progress
 from trajsig_ros.recognition.spotting.features import LOOK_BACK
 from trajsig_ros.recognition.spotting.outlines import reach_of
-from trajsig_ros.recognition.spotting.samples import SampleBuffer
+from trajsig_ros.recognition.spotting.samples import SampleBuffer, movement_around
 from trajsig_ros.recognition.spotting.search import TICK, Candidate, WindowSearch
-from trajsig_ros.recognition.spotting.templates import BACKWARDS, LONGEST, TemplateSet
+from trajsig_ros.recognition.spotting.templates import LONGEST, MISPOSED, TemplateSet
 from trajsig_ros.recognition.spotting.trimming import trim
+from trajsig_ros.result import Result
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.cleaning import cleaned
 from trajsig_ros.trajectory.outliers import without_spikes
@@ -30,13 +30,10 @@ from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 # Log odds.
 _HASTE = 4.0  # needed on top at a stroke's very end; the need falls to 0 as `pause` passes
 _NEAR_MISS = -2.5  # from which a candidate that is not accepted is reported as refused
-_GOES_ON = -1.5  # from which the prefix of a longer gesture holds back a shorter one
+_GOES_ON = -3.0  # from which the prefix of a longer gesture holds back a shorter one
 _GUESS = -2.0  # from which a prefix is reported as progress
 
-# Seconds after a stroke before it may fire. A line may be the first of a wave or a clap, and a
-# rest may be a hesitation. An intricate shape that the hand has left is over.
-_WAIT, _SHORT_WAIT = 0.4, 0.2
-_PREFIX_LIFE = 0.25  # seconds for which a likely prefix counts
+_LEAST_WAIT = 0.25  # seconds after a stroke, in which the hand shows whether it goes on
 _SEAM = 0.15  # seconds by which two spans may overlap, or lie apart and still be one movement
 _CYCLE_STEP = 0.6  # seconds within which a loop or a wave that goes on matches again
 _MARGIN = 0.05  # of a span's duration, at each end, where the hand had hardly begun or stopped
@@ -45,10 +42,11 @@ _STRAIGHT = 4.0  # the most length over size of a span that is little more than 
 _UNSEEN = 0.4  # seconds from the start of a track, in which a line may be the end of a wave
 _SLOW = (0.75, 2.0)  # seconds within which a line that does not fire is refused for its pace
 _SEARCHED_AGAIN = 1.5  # seconds, after the examples have changed
+_MORE = 1.0  # seconds by which a refusal may reach beyond its candidate, at each end
 _UNKNOWN = Reason.UNKNOWN.because("it is not enough like any taught gesture")
 _PARTIAL = Reason.PARTIAL.because("the track began in mid-motion, so a line could be any gesture")
 _TOO_SLOW = Reason.PACE.because("a line this slow could be a reach or a return: swipe more briskly")
-_OTHER_WAY = Reason.VIEW.because("it is a taught circle, but drawn the other way round")
+_TURNED = Reason.VIEW.because("it is like a taught gesture, but slanted or drawn the other way")
 _NEGATIVE = Reason.NEGATIVE.because("it is like a stroke that was taught as no gesture")
 
 
@@ -66,6 +64,7 @@ class TrackDecider:
         self._vetoed: tuple[Candidate, str] | None = None
         self._prefixes: list[tuple[float, Candidate]] = []  # likely ones, and when they were seen
         self._held: Candidate | None = None  # past its time, it waits for a longer one to fail
+        self._near_misses: list[Candidate] = []  # each as it was at its best
         self._set_out: float | None = None  # when the hand last left a rest
 
     def use(self, template_sets: Sequence[TemplateSet]) -> None:
@@ -88,7 +87,7 @@ class TrackDecider:
         if self._held:
             candidates, self._held = sorted([*candidates, self._held], key=_best_first), None
         candidates = self._absorb(candidates)
-        self._prefixes = [seen for seen in self._prefixes if now - seen[0] < _PREFIX_LIFE]
+        self._prefixes = [seen for seen in self._prefixes if now - seen[0] < _LEAST_WAIT]
         if any(map(self._is_new, candidates)):
             likely = (x for x in self._under_way() if x.share < 1 and x.logit > _GOES_ON)
             self._prefixes += [(now, prefix) for prefix in likely]
@@ -99,6 +98,7 @@ class TrackDecider:
             outranked = any(_outranks(other, one) for other in better)
             if not outranked and self._is_new(one):
                 events += self._settled(one, candidates, now, last)
+        events += self._faded(candidates, now, last)
         return sorted(events, key=lambda event: event.start) + self._unmatched(now)
 
     def progress(self) -> Progress | None:
@@ -139,7 +139,8 @@ class TrackDecider:
             [points[0] - first, points[-1] - first, points[-1] - points[0]], axis=1
         )
         moving = one.start < self._began + _SEAM or before > 0.15 * chord
-        return bool(moving and before + after < 1.2 * chord)
+        on_the_line = before + after < 1.2 * chord or after - before > 0.9 * chord  # or behind it
+        return bool(moving and on_the_line)
 
     def _is_still(self, since: float) -> bool:
         return reach_of(self.samples.around(since, self._looked)[0]) <= self.still_radius
@@ -165,8 +166,7 @@ class TrackDecider:
         waiting = max(1 - (now - one.end) / self._pause, 0.0)
         haste = _HASTE * waiting * (0.25 if last else 1.0)
         ranking = self._ranking(one, candidates)
-        left = one.length > _STRAIGHT and not self._is_still(one.end)
-        ripe = last or now - one.end >= min(_SHORT_WAIT if left else _WAIT, self._pause)
+        ripe = last or now - one.end >= min(_LEAST_WAIT, self._pause)
         needed = 1 - self._recognizer.sensitivity
         likely = ripe and _probability(one.logit - haste) > needed
         if self._goes_on(one) and not (waiting == 0 and self._is_still(one.end + _SEAM)):
@@ -174,19 +174,37 @@ class TrackDecider:
                 self._held = one
             return []
         cut = self._is_cut_line(one)
-        if likely and not cut and not self._veto(one):
+        if likely and not cut and one.label != MISPOSED and not self._veto(one):
             self._spent = one
-            return [
-                self._event(
-                    one.start, one.end, ranking, one.label or None, self._reason(one, ranking)
-                )
-            ]
+            return [self._event(one.start, one.end, ranking, one.label, _NEGATIVE)]
         rivals = [other for other in candidates if _overlap(one, other)]
         undecided = not last and any(now - other.end < self._pause for other in rivals)
         if undecided or one.start < self._reported - _SEAM:
             return []
-        reason = _PARTIAL if cut else self._reason(one, ranking)
-        return [self._event(one.start, one.end, ranking, None, reason)]
+        return [self._refusal(one, ranking)]
+
+    def _faded(self, candidates: list[Candidate], now: float, last: bool) -> list[Event]:
+        """Refusals of what looked like a gesture until the hand went on."""
+        kept: list[Candidate] = []
+        for one in sorted([*self._near_misses, *candidates], key=_best_first):
+            unreported = one.start >= self._reported - _SEAM and self._is_new(one)
+            if unreported and not any(_overlap(one, other) for other in kept):
+                kept.append(one)
+        due = [one for one in kept if last or now - one.end >= self._pause]
+        if due and not last:  # it may be the beginning of something that is still under way
+            live = [*candidates, *(one for one in self._under_way() if one.logit > _GOES_ON)]
+            due = [one for one in due if not any(_overlap(one, other) for other in live)]
+        self._near_misses = [one for one in kept if one not in due]
+        faded = sorted((one._replace(logit=_NEAR_MISS) for one in due), key=lambda one: one.start)
+        return [self._refusal(one, self._ranking(one, [])) for one in faded]
+
+    def _refusal(self, one: Candidate, ranking: list[tuple[str, float]]) -> Event:
+        """It spans the whole movement, of which a poor example may match only a part."""
+        reason = _PARTIAL if self._is_cut_line(one) else self._reason(one, ranking)
+        points, times = self.samples.around(max(one.start - _MORE, self._reported), one.end + _MORE)
+        return self._event(
+            *movement_around(points, times, one.start, one.end), ranking, None, reason
+        )
 
     def _veto(self, one: Candidate) -> bool:
         """Whether the recogniser objects. It is asked where the pose or the view is in question."""
@@ -208,7 +226,7 @@ class TrackDecider:
 
     def _reason(self, one: Candidate, ranking: list[tuple[str, float]]) -> str:
         if not one.label:
-            return _OTHER_WAY if one.label == BACKWARDS else _NEGATIVE
+            return _TURNED if one.label == MISPOSED else _NEGATIVE
         if self._vetoed and _overlap(one, self._vetoed[0]):
             return self._vetoed[1]
         if len(ranking) > 1 and ranking[1][1] > ranking[0][1] / 2:
@@ -261,7 +279,8 @@ class TrackDecider:
         confidence = ranking[0][1] if ranking else 0.0
         reason = "" if label is not None else reason or _UNKNOWN
         start, end = float(times[0]), float(times[-1])
-        return Event(label, confidence, start, end, ranking, first, last, reason)
+        span = {"start": start, "end": end, "start_position": first, "end_position": last}
+        return Event(label, confidence, reason, ranking, **span)
 
     def _judged(self, start: float, end: float, learn: bool) -> Result:
         points, times = self._samples(start, end)
@@ -283,8 +302,8 @@ class TrackDecider:
 
 
 def _outranks(better: Candidate, worse: Candidate) -> bool:
-    """A turned candidate is only a suggestion to the recogniser, and holds up no other."""
-    return not better.posed and _overlap(better, worse)
+    """A turned candidate is only a suggestion, and holds up no other."""
+    return not better.posed and better.label != MISPOSED and _overlap(better, worse)
 
 
 def _best_first(one: Candidate) -> float:

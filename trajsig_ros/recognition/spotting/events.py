@@ -2,29 +2,21 @@
 
 from dataclasses import dataclass, field
 
-from trajsig_ros.reasons import Reason, code_of
+from trajsig_ros.result import Result
 from trajsig_ros.trajectory.arrays import Array
 
 
-@dataclass(frozen=True)
-class Event:
-    """One gesture. The positions have the shape of the points that were pushed.
+@dataclass(frozen=True, kw_only=True)
+class Event(Result):
+    """The result for one span of a stream. The positions have the shape of the pushed points.
 
-    Only `Spotter.step` and `Spotter.finish` give refused ones, with no `label` and a `reason`.
+    Only `Spotter.step` and `Spotter.finish` give refused ones.
     """
 
-    label: str | None
-    confidence: float
     start: float
     end: float
-    ranking: list[tuple[str, float]]
     start_position: Array = field(compare=False)
     end_position: Array = field(compare=False)
-    reason: str = ""
-
-    @property
-    def reason_code(self) -> Reason:
-        return code_of(self.reason)
 
 
 @dataclass(frozen=True)

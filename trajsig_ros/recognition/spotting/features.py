@@ -162,7 +162,7 @@ def _rivals(out: Array, table: Array, place: int, now: float) -> None:
     match, best, least = table[place], np.full(7, -1), np.full(7, np.inf)
     for n in range(len(table)):
         other = table[n]
-        if n != place and other["end"] > match["start"] - 2.0:
+        if n != place and other["label"] >= 0 and other["end"] > match["start"] - 2.0:
             kind = _relation(match, other, now)
             rank = other["cost"] - 0.02 * min(other["length"], 15.0)
             if kind >= 0 and rank < least[kind]:

@@ -15,6 +15,7 @@ _RESTART = 1.0  # seconds that the stamps must fall back to mean a new stream
 _SHORTEST_STEP = 1 / 65  # seconds; denser samples add nothing to the even path
 _UNTIMED_SECONDS = 1.5  # taken as the duration of a stroke that has no times
 _LONGEST_STROKE = 60.0  # seconds; a stroke that lasts longer is treated as if sped up to this
+_SLOWED = 0.4  # of the mean speed, at the end of a movement; by trial on benchmarks/corrections.py
 # Depth is the noisiest axis of every camera, and the one in which people vary most.
 _DEPTH_WEIGHT = 0.4
 
@@ -100,6 +101,21 @@ def channel_weights(markers: int, dimension: int, any_pose: bool = False) -> Arr
 def even_path(points: Array, times: Array, weights: Array) -> EvenPath:
     """From raw (n, channels) samples and their rising times."""
     return EvenPath(*_even_frames(points, times, weights), float(times[-1]))
+
+
+def movement_around(points: Array, times: Array, start: float, end: float) -> tuple[float, float]:
+    """A span of the samples, lengthened at each end until the hand slows down."""
+    path = even_path(points, times, np.ones(points.shape[1]))
+    speeds = np.linalg.norm(np.diff(path.points, axis=0), axis=1)
+    moments = path.now - (len(speeds) - 0.5 - np.arange(len(speeds))) / RATE
+    inside = (start < moments) & (moments < end)
+    if not inside.any():
+        return start, end
+    slow = moments[speeds < _SLOWED * speeds[inside].mean()]
+    first = slow[slow < start + 1 / RATE].max(initial=times[0])
+    return min(float(first), start), max(
+        float(slow[slow > end - 1 / RATE].min(initial=path.now)), end
+    )
 
 
 def stroke_times(stroke: Stroke) -> Array:

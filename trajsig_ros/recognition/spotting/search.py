@@ -22,7 +22,7 @@ class Candidate(NamedTuple):
     """A span that may be a gesture, or its first `share`, with the log odds that it is."""
 
     logit: float
-    label: str | None  # None if it is like a negative example; see also templates.BACKWARDS
+    label: str | None  # None if it is like a negative example; see also templates.MISPOSED
     start: float
     end: float
     share: float

@@ -21,13 +21,12 @@ from trajsig_ros.trajectory.arrays import Array, kernel
 from trajsig_ros.trajectory.stroke import Stroke
 
 LONGEST = 40.0  # seconds that a stroke may last in a stream
-# The label of taught circles drawn the other way. People do that without noticing, so it is
-# reported as a refusal, which they can correct.
-BACKWARDS = ""
+# The label of a taught gesture in a wrong pose. It becomes a refusal, which can be corrected.
+MISPOSED = ""
 
 TEMPLATE = np.dtype(
     [
-        ("label", "i8"),  # an index into TemplateSet.labels
+        ("label", "i8"),  # an index into TemplateSet.labels; -1 for MISPOSED
         ("share", "f8"),  # of the example's length; under 1 for a prefix
         ("size", "f8"),
         ("length", "f8"),
@@ -42,7 +41,6 @@ TEMPLATE = np.dtype(
     ]
 )
 
-_BACKWARDS = -1  # marks those templates until the classes are numbered
 _SHARES = np.array([1.0, 0.88, 0.77, 0.66, 0.55, 0.45, 0.35, 0.25])
 _BUDGET = 160  # examples, shared among the classes; it bounds the time that a search takes
 _A_CLASS = (2, 16)  # examples, whatever the budget
@@ -99,14 +97,14 @@ class TemplateSet:
         classes: dict[str | None, list[Stroke]] = {}
         for label, stroke in examples:
             classes.setdefault(label, []).append(stroke)
-        self.labels = [*classes, BACKWARDS]
+        self.labels = [*classes, MISPOSED]
         quota = int(np.clip(_BUDGET // len(classes), *_A_CLASS))
         picked, traits = [], []
         for number, (label, strokes) in enumerate(classes.items()):
             chosen, spread = self._pick(strokes, _NEGATIVES if label is None else quota, earlier)
             if chosen:
                 own = np.concatenate([example.traits for example in chosen])
-                own["label"] = np.where(own["label"] == _BACKWARDS, len(classes), number)
+                own["label"] = np.where(own["label"] < 0, -1, number)
                 own["class_spread"], own["class_count"] = spread, len(chosen)
                 own["class_size"] = np.median([example.traits[0]["size"] for example in chosen])
                 picked += chosen
@@ -117,7 +115,7 @@ class TemplateSet:
             table = np.concatenate(traits)
             table["library_size"] = np.median([own["class_size"][0] for own in traits])
             rows, paces, sketches = (np.concatenate([e[n] for e in picked]) for n in (2, 3, 4))
-            kept = _worth_keeping(table, rows, len(classes))
+            kept = _worth_keeping(table, rows)
             table, rows, paces, sketches = table[kept], rows[kept], paces[kept], sketches[kept]
             self.arrays = TemplateArrays(table, rows, paces, sketches.T.copy(), dimension, any_pose)
             self.smallest = float(table["size"][table["share"] == 1].min())
@@ -155,11 +153,14 @@ class TemplateSet:
             trimmed, whole = (part[0][0]["size"] * part[0][0]["length"] for part in parts)
             parts[1][0]["untrimmed"] = 1
             parts = parts[: 1 + int(trimmed < _TRIMMED * whole)]
-        alike, backwards = variants_of(paths[0])
-        for n, variant in enumerate(alike if self._any_pose else alike + backwards):
-            part = _templates_of(variant, stroke.dimension, self._any_pose)
-            part[0]["variant"], part[0]["label"] = 1, _BACKWARDS * (n >= len(alike))
-            parts.append(part if n < len(alike) else tuple(array[:1] for array in part))
+        alike, misposed = variants_of(paths[0], stroke.dimension)
+        for variant in alike:
+            parts.append(_templates_of(variant, stroke.dimension, self._any_pose))
+            parts[-1][0]["variant"] = 1
+        for variant in () if self._any_pose else misposed:
+            traits, *rest = (array[:1] for array in _templates_of(variant, stroke.dimension, False))
+            traits["variant"], traits["label"] = 1, -1
+            parts.append((traits, *rest))
         arrays = [np.concatenate(column) for column in zip(*parts, strict=True)]
         if stroke.times is None:
             arrays[0]["seconds"], arrays[2][:] = 0, 0
@@ -184,7 +185,7 @@ def _without_rise_and_drop(take: Stroke, first: int, last: int) -> tuple[int, in
 
 
 @kernel
-def _worth_keeping(traits: Array, rows: Array, backwards: int) -> Array:
+def _worth_keeping(traits: Array, rows: Array) -> Array:
     """All templates but the variants that their class has already, or that another class has too.
 
     Two knocks are a variant of four, but not if they are taught as a gesture of their own.
@@ -199,7 +200,7 @@ def _worth_keeping(traits: Array, rows: Array, backwards: int) -> Array:
         elif traits[n]["variant"]:
             for k in wholes:
                 own = traits[k]["label"] == traits[n]["label"]
-                rival = not own and traits[k]["label"] != backwards
+                rival = not own and traits[k]["label"] >= 0
                 counts = rival or (own and (not traits[k]["variant"] or (k < n and kept[k])))
                 if counts and warped_distance(rows[n], rows[k]) < (_SAME if own else _ALIKE):
                     kept[n] = False

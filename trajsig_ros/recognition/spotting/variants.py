@@ -14,15 +14,27 @@ _LEAST_CYCLES = 2.5
 _PERIODIC = 0.6  # the autocorrelation of the velocity, one period apart
 _CLOSED = 0.2  # the most between the ends of two cycles, as a share of their length
 _TO_AND_FRO = 0.8  # the least share of the variance along one axis; a spiral has about half
+_SLANT = np.radians(50)
 _STARTS = 8  # evenly around a circle
 _LAST_PART = 0.4  # of a circle's length, within which it comes back to its start
 _OPEN = 0.35  # the most by which it may miss the start, as a share of its diameter
 
 
-def variants_of(path: Array) -> tuple[list[Array], list[Array]]:
-    """Even paths that mean the same as this one, and for a circle those that turn the other way."""
-    circles = _other_starts(path)
-    return circles or _double_cycles(path), [circle[::-1].copy() for circle in circles]
+def variants_of(path: Array, dimension: int) -> tuple[list[Array], list[Array]]:
+    """Even paths that mean the same as this one, and those that people give by mistake.
+
+    Those are a circle drawn the other way round, and an oscillation at a slant.
+    """
+    if circles := _other_starts(path):
+        return circles, [circle[::-1].copy() for circle in circles]
+    cycles = _double_cycles(path)
+    return cycles, [_rolled(one, dimension, way * _SLANT) for one in cycles[:1] for way in (-1, 1)]
+
+
+def _rolled(path: Array, dimension: int, angle: float) -> Array:
+    rotation = np.eye(dimension)
+    rotation[:2, :2] = [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]
+    return np.asarray((path.reshape(-1, dimension) @ rotation).reshape(path.shape))
 
 
 def _other_starts(path: Array) -> list[Array]:
