@@ -21,7 +21,7 @@ from scipy.special import expit, softmax
 
 from trajsig_ros.recognition import Recognizer
 from trajsig_ros.recognition.aligned.confidence import confidence_from
-from trajsig_ros.recognition.aligned.ranking import RANKING_FEATURES, posterior_of
+from trajsig_ros.recognition.aligned.ranking import RANKING_FEATURES
 from trajsig_ros.recognition.aligned.view_estimate import ViewEstimate
 from trajsig_ros.recognition.aligned.weights import WEIGHTS_FILE, Weights
 from trajsig_ros.trajectory.cleaning import cleaned
@@ -38,13 +38,15 @@ _DECAY, _STEPS, _BATCH, _RATE = 2e-4, 4000, 1024, 0.02  # for Adam
 _GENERATED_WEIGHT = 0.35  # of a generated vocabulary, beside a real one
 
 
-def searches(trial: Trial) -> Iterator[tuple]:
+def searches(trial: Trial, ranking: np.ndarray | None = None) -> Iterator[tuple]:
     """For each test: the matcher, what its search gives, and the true class or -1."""
     recognizer = Recognizer(viewpoint=trial.viewpoint)
     for rec in trial.taught:
         recognizer.teach(rec.label, rec.points, rec.times)
     model = recognizer.model
     matcher, estimate = model.matcher(), ViewEstimate(model.dimension)
+    if ranking is not None:
+        matcher.weights = matcher.weights._replace(ranking=ranking)
     numbers = {label: number for number, label in enumerate(model.labels)}
     for rec in trial.tests:
         path = model.describe(cleaned(stroke_from(rec.points, rec.times), model.cleaning))
@@ -54,7 +56,8 @@ def searches(trial: Trial) -> Iterator[tuple]:
 def ranking_table(trials: Iterable[Trial]) -> Table:
     """Padded (strokes, candidates, features), and which candidates are right, where any is."""
     tables, rights = [], []
-    for _, found, features, _, truth in (one for trial in trials for one in searches(trial)):
+    for _, found, posterior, truth in (one for trial in trials for one in searches(trial)):
+        features = posterior.features
         rows = np.argsort(found.distances)[: min(_CANDIDATES, np.isfinite(found.distances).sum())]
         table, right = np.zeros((_CANDIDATES, features.shape[1])), np.zeros(_CANDIDATES, bool)
         table[:, RANKING_FEATURES.index("distance")] = 9
@@ -87,11 +90,10 @@ def confidence_table(trials: Iterable[Trial], ranking: np.ndarray) -> Table:
     """A row a stroke that no rule vetoes: features, whether it is right, and weight."""
     rows = []
     for trial in trials:
-        for search, weight in zip(searches(trial), trial.weights, strict=True):
-            matcher, found, features, embedding, truth = search
-            posterior = posterior_of(found, features, ranking)
+        for search, weight in zip(searches(trial, ranking), trial.weights, strict=True):
+            matcher, found, posterior, truth = search
             if not matcher.veto(found, posterior, in_doubt=False, timed=True):
-                features = matcher.confidence_features(found, posterior, embedding)
+                _, features = matcher.confidence(found, posterior)
                 rows.append((features, found.classes[posterior.best] == truth, weight))
     return tuple(map(np.array, zip(*rows, strict=True)))
 

@@ -34,7 +34,7 @@ class Reason(IntEnum):
 
     @property
     def word(self) -> str:
-        return self.name.lower()
+        return self._name_.lower()
 
     def because(self, cause: object) -> "Refusal":
         return Refusal(f"{self.word}: {cause}", self)

@@ -48,15 +48,19 @@ def _accumulated(query: Array, outlines: Array) -> Array:
     Indices are unsigned, because Numba's test for negative ones keeps loops from vectorising.
     """
     costs = np.empty(POINTS * POINTS, np.float32)
-    totals = np.full((POINTS, 2 * _BATCH * _WAY), _FAR, np.float32)
+    totals = np.empty((POINTS, 2 * _BATCH * _WAY), np.float32)
+    for i in range(POINTS):
+        for way in range(2 * _BATCH):
+            for k in range(_PAD):
+                totals[i, way * _WAY + k] = _FAR
     for n in range(len(outlines)):
         _fill_costs(query, outlines[n], costs)
         onto, reverse = np.uint64(2 * n * _WAY + _PAD), np.uint64((2 * n + 1) * _WAY + _PAD)
         for i in range(POINTS):
             for j in range(POINTS):
                 totals[i, onto + np.uint64(j)] = costs[i * POINTS + j]
-        for i in range(POINTS):
-            for j in range(POINTS):
+        for j in range(POINTS):
+            for i in range(POINTS):
                 totals[j, reverse + np.uint64(i)] = costs[i * POINTS + j]
         for j in range(POINTS):
             totals[0, onto + np.uint64(j)] += _SKIP * np.float32(j)
@@ -161,11 +165,13 @@ def sketch_of(outline: Array) -> Array:
 def sketch_costs(sketch: Array, blocks: Array) -> Array:
     """Mean squared cost of a banded warp to each sketch of (blocks, rows, SKETCH_POINTS * LANES).
 
-    A band of a row is then one flat loop, which takes in the first four rows of the sketch too.
+    A band of a row is then one flat loop, which takes in the first six rows of the sketch too.
     """
     out = np.empty(len(blocks) * LANES, np.float32)
     totals = np.empty((2, (SKETCH_POINTS + _PAD) * LANES), np.float32)  # two rows, used in turn
     one, two = np.uint64(LANES), np.uint64(2 * LANES)
+    # A 2-D sketch has four rows, so its last two are read again, with no weight.
+    fifth, weight = min(4, len(sketch) - 2), np.float32(len(sketch) > 4)
     for b in range(len(blocks)):
         for k in range(totals.shape[1]):
             totals[0, k] = totals[1, k] = _FAR
@@ -178,13 +184,15 @@ def sketch_costs(sketch: Array, blocks: Array) -> Array:
             for k in range(first, first + one):  # the cell that the band has left
                 totals[new, k + one] = _FAR
             x, y, z, w = sketch[0, i], sketch[1, i], sketch[2, i], sketch[3, i]
+            p, q = sketch[fifth, i], sketch[fifth + 1, i]
             for k in range(first, last):
                 bent = min(totals[old, k], totals[old, k + two]) + _SKETCH_BEND
                 u, v = x - blocks[b, 0, k], y - blocks[b, 1, k]
                 s, t = z - blocks[b, 2, k], w - blocks[b, 3, k]
-                cost = u * u + v * v + s * s + t * t
+                g, h = p - blocks[b, fifth, k], q - blocks[b, fifth + 1, k]
+                cost = u * u + v * v + s * s + t * t + weight * (g * g + h * h)
                 totals[new, k + two] = min(totals[old, k + one], bent) + cost
-            for c in range(4, len(sketch), 2):
+            for c in range(6, len(sketch), 2):
                 x, y = sketch[c, i], sketch[c + 1, i]
                 for k in range(first, last):
                     u, v = x - blocks[b, c, k], y - blocks[b, c + 1, k]

@@ -41,6 +41,27 @@ def _orthogonalise(work: Array) -> None:
 
 
 @kernel
+def principal_axes(points: Array) -> tuple[Array, Array]:
+    """The summed squares of centred (n, d) points along each principal axis, and the axes as rows.
+
+    They come in no order.
+    """
+    dimension = points.shape[1]
+    work = np.zeros((dimension, 2 * dimension))
+    for a in range(dimension):
+        work[a, dimension + a] = 1
+        for b in range(dimension):
+            for i in range(len(points)):
+                work[a, b] += points[i, a] * points[i, b]
+    _orthogonalise(work)
+    squares = np.zeros(dimension)
+    for a in range(dimension):
+        for b in range(dimension):
+            squares[a] += work[a, b] * work[a, dimension + b]
+    return squares, work[:, dimension:]
+
+
+@kernel
 def _mirrors(orthogonal: Array, work: Array) -> bool:
     """Whether the determinant is negative, by elimination in `work`."""
     dimension = len(orthogonal)

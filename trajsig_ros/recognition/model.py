@@ -38,6 +38,7 @@ class GestureModel:
         self.descriptions: list[Array] = []  # one an example
         # Corrections that wait for a second one, by their label and the class that they are like.
         self.disputed: dict[tuple[str, str], Stroke] = {}
+        self.dimension = 3  # of the examples' points; 3 while there are none
         self.timed = True  # all examples have times
         self._method = method_from(description)
         self._classes: dict[str, int] = {}
@@ -47,11 +48,6 @@ class GestureModel:
     @property
     def labels(self) -> list[str]:
         return list(self._classes)
-
-    @property
-    def dimension(self) -> int:
-        """Of the examples' points; 3 while there are none."""
-        return self.examples[0][1].dimension if self.examples else 3
 
     def describe(self, stroke: Stroke, given: Array | None = None) -> Array:
         """A cleaned stroke's description, or the `given` one. Raises if it cannot be compared."""
@@ -83,6 +79,7 @@ class GestureModel:
         self.examples.append((label, stroke))
         if label is not None:
             self._classes.setdefault(label, len(self._classes))
+        self.dimension = self.examples[0][1].dimension
         self.timed &= stroke.times is not None
         self.revision += 1
 
@@ -97,6 +94,7 @@ class GestureModel:
         self._matcher, self._trained = None, 0
         self.timed = all(stroke.times is not None for _, stroke in self.examples)
         self.revision += 1
+        self.dimension = self.dimension if self.examples else 3
         self.restarts += not self.examples
 
     def matcher(self) -> Matcher:

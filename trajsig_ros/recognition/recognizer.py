@@ -13,7 +13,7 @@ from trajsig_ros.recognition import advice
 from trajsig_ros.recognition.aligned.view_estimate import ViewEstimate
 from trajsig_ros.recognition.model import GestureModel
 from trajsig_ros.recognition.rejection import verdict
-from trajsig_ros.recognition.shapes import is_line
+from trajsig_ros.recognition.shapes import is_line, is_plain
 from trajsig_ros.result import Result
 from trajsig_ros.settings.cleaning import CleaningSettings
 from trajsig_ros.settings.description import DescriptionSettings
@@ -194,10 +194,13 @@ class Recognizer:
             warm_up.teach(label, points, angles)
         warm_up.observe(shape)
         warm_up.observe(shape[:, [1, 2, 0]])  # turned
+        warm_up.classify(shape @ [[0.8, 0, 0.6], [0, 1, 0], [-0.6, 0, 0.8]])  # seen from aside
         warm_up.observe(shape[::4], angles[::4])  # sparse
         seen = np.r_[:15, 25:40]
         warm_up.observe(shape[seen], angles[seen])  # with a gap
+        warm_up.judge(stroke_from(shape), cut_start=True)
         warm_up.warnings()
+        is_plain(shape[:, :2])
         if model.labels:
             model.matcher()
 

@@ -16,13 +16,9 @@ def verdict(match: Match, labels: Sequence[str], sensitivity: float) -> Result:
     """`labels` names the classes by their numbers."""
     nearness = (match.distance + COPY) / (match.negative_distance + COPY)
     confidence = float(match.confidence / (1 + nearness**SHARPNESS))
-    ordered = match.shares.take(match.order)
-    shares = ordered.tolist()
-    names, scores = (
-        map(labels.__getitem__, match.order.tolist()),
-        ordered * (confidence / shares[0]),
-    )
-    ranking = list(zip(names, scores.tolist(), strict=True))
+    order, shares = match.order.tolist(), match.shares.take(match.order).tolist()
+    scale = confidence / shares[0]
+    ranking = [(labels[n], scale * share) for n, share in zip(order, shares, strict=False)]
     rivalry = shares[1] / shares[0] if len(shares) > 1 else 0.0
     needed = 1 - sensitivity
 

@@ -57,7 +57,7 @@ def stroke_from(points: ArrayLike, times: ArrayLike | None = None) -> Stroke:
     count = len(array)
     if not MIN_POINTS <= count <= MAX_POINTS:
         raise InputError(f"a stroke needs {MIN_POINTS} to {MAX_POINTS} points, not {count}")
-    if array[0].size > MAX_CHANNELS:
+    if array.size > count * MAX_CHANNELS:
         raise InputError(f"a point may have {MAX_CHANNELS} values, not {array[0].size}")
     array = array.reshape(count, -1, array.shape[-1])
     if times is None:

@@ -129,12 +129,13 @@ def _turn(outlines: Array, rotations: Array, yawed: int) -> tuple[Array, Array]:
 
 @kernel
 def _other_poses(
-    sketch: Array, prototypes: Array, sketches: Array, dimension: int, gain: float
+    sketch: Array, tried: Rows, dimension: int, gain: float
 ) -> tuple[Array, Array, int]:
     """The prototypes that fit best yawed, then turned; their rotations; and how many are yawed.
 
     Each must fit `gain` times better than any does unturned.
     """
+    prototypes, sketches = tried
     covariances, energies = cross_covariances(sketch, sketches, dimension)
     limit = np.inf
     for n in range(len(energies) if gain else 0):
@@ -217,7 +218,7 @@ def _search(
         holed = wholes[_lowest(costs[wholes], _HOLED_EXAMPLES, np.inf)].repeat(len(_SEEN_SHARES))
     rotations, yawed = np.zeros((0, dimension, dimension)), 0
     if can_turn(dimension, pose_free):
-        turned, rotations, yawed = _other_poses(sketch, *prototypes, dimension, gain)
+        turned, rotations, yawed = _other_poses(sketch, prototypes, dimension, gain)
 
     chosen = np.concatenate((unturned, holed, turned))
     classes, examples, parts = all_classes[chosen], all_examples[chosen], taken(all_parts, chosen)

@@ -16,6 +16,7 @@ from trajsig_ros.recognition.aligned.discriminant import Discriminant, distance_
 from trajsig_ros.recognition.aligned.ranking import DISTANCE_FLOOR, Posterior
 from trajsig_ros.recognition.aligned.statistics import ClassStatistics
 from trajsig_ros.recognition.aligned.templates import Rows
+from trajsig_ros.recognition.aligned.weights import Weights
 from trajsig_ros.trajectory.arrays import Array, kernel
 
 CONFIDENCE_FEATURES = (
@@ -91,15 +92,16 @@ def _competition(class_costs: Array, winner: int) -> tuple[float, float]:
 
 
 @kernel
-def _features(
+def _judged(
     templates: Rows,
     fits: Rows,
     stroke: Rows,
     posterior: tuple[Array, Array, Array, int, float, float, float],
     library: tuple[int, Array, Array],
     embeddings: Rows,
+    network: tuple[Array, Array, Array],
     markers: int,
-) -> Array:
+) -> tuple[float, Array]:
     (classes, examples, parts, measures), (_, _, angles, distances) = templates, fits
     outline, seen, class_costs = stroke
     probabilities, _, odds, best, missing_start, missing_end, guessed = posterior
@@ -126,24 +128,7 @@ def _features(
         out[21], out[22], out[23] = position - typical[2], heading - typical[3], turn - typical[4]
         out[24] = np.log(typical[1] + DISTANCE_FLOOR) - spread
         out[25] = np.log(spreads[examples[best]] + DISTANCE_FLOOR) - spread
-    return out
-
-
-def confidence_features(
-    found: Candidates,
-    posterior: Posterior,
-    statistics: ClassStatistics,
-    discriminant: Discriminant,
-    embedding: Array,
-) -> Array:
-    """The CONFIDENCE_FEATURES. All distances, measures and counts enter as logarithms."""
-    if (turned := posterior.best + len(found.rotations) - len(found.classes)) >= 0:
-        outline, _ = turned_back(found.stroke_outline[None], found.rotations[turned].T[None].copy())
-        embedding = discriminant.embedding(outline[0], found.stroke_measures)
-    library = statistics.repeats, statistics.spreads, statistics.typical
-    embeddings = embedding, discriminant.sums, discriminant.counts
-    markers = len(found.stroke_outline) // (3 * found.rotations.shape[1])
-    return _features(*found.rows, posterior[:], library, embeddings, markers)
+    return confidence_from(out, *network), out
 
 
 @kernel
@@ -171,3 +156,21 @@ def confidence_from(features: Array, limits: Array, layer: Array, output: Array)
         alone[_EXAMPLES:] = 0
         log_odds = max(log_odds, _log_odds(alone, limits, layer, output) - _NEAREST_HANDICAP)
     return float(1 / (1 + np.exp(-log_odds)))
+
+
+def confidence_of(
+    found: Candidates,
+    posterior: Posterior,
+    statistics: ClassStatistics,
+    discriminant: Discriminant,
+    weights: Weights,
+) -> tuple[float, Array]:
+    """And the CONFIDENCE_FEATURES, in which all distances, measures and counts are logarithms."""
+    embedding = posterior.embedding
+    if (turned := posterior.best + len(found.rotations) - len(found.classes)) >= 0:
+        outline, _ = turned_back(found.stroke_outline[None], found.rotations[turned].T[None].copy())
+        embedding = discriminant.embedding(outline[0], found.stroke_measures)
+    library = statistics.repeats, statistics.spreads, statistics.typical
+    embeddings = embedding, discriminant.sums, discriminant.counts
+    markers = len(found.stroke_outline) // (3 * found.rotations.shape[1])
+    return _judged(*found.rows, posterior[:7], library, embeddings, weights[1:], markers)

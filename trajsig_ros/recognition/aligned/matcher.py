@@ -12,9 +12,9 @@ from trajsig_ros.descriptors.aligned_path import COORDINATES, STEPS
 from trajsig_ros.descriptors.rotations import cross_covariances
 from trajsig_ros.recognition.aligned import rules
 from trajsig_ros.recognition.aligned.candidates import TURNED, Candidates, can_turn, candidates_for
-from trajsig_ros.recognition.aligned.confidence import confidence_features, confidence_from
+from trajsig_ros.recognition.aligned.confidence import confidence_of
 from trajsig_ros.recognition.aligned.discriminant import Discriminant
-from trajsig_ros.recognition.aligned.ranking import Posterior, posterior_of, ranking_features
+from trajsig_ros.recognition.aligned.ranking import Posterior, ranked
 from trajsig_ros.recognition.aligned.statistics import ClassStatistics
 from trajsig_ros.recognition.aligned.templates import TemplateIndex
 from trajsig_ros.recognition.aligned.view_estimate import RotationObservation, ViewEstimate
@@ -52,8 +52,8 @@ class AlignedMatcher:
     def add_negatives(self, descriptions: Sequence[Array]) -> None:
         self._negatives.add(descriptions, [0] * len(descriptions))
 
-    def search(self, path: Array, estimate: ViewEstimate) -> tuple[Candidates, Array, Array]:
-        """The candidates for a path, their ranking features, and the path's embedding."""
+    def search(self, path: Array, estimate: ViewEstimate) -> tuple[Candidates, Posterior]:
+        """The candidates for a path, and how likely each is."""
         if estimate.moved:
             path = _turned(path, estimate.rotation)
         found = candidates_for(path, self.index, self.statistics, follows_view=self._follows_view)
@@ -61,13 +61,12 @@ class AlignedMatcher:
             found.stroke_measures[:] -= estimate.scale
         projections = self._pose_free.projection, self._posed.projection if self._posed else None
         spreads, dimension = self.statistics.spreads, self.index.dimension
-        return found, *ranking_features(*found.rows, spreads, *projections, dimension)
+        fields = ranked(*found.rows, spreads, *projections, self.weights.ranking, dimension)
+        return found, Posterior(*fields)
 
-    def confidence_features(
-        self, found: Candidates, posterior: Posterior, embedding: Array
-    ) -> Array:
+    def confidence(self, found: Candidates, posterior: Posterior) -> tuple[float, Array]:
         discriminant = self._posed or self._pose_free
-        return confidence_features(found, posterior, self.statistics, discriminant, embedding)
+        return confidence_of(found, posterior, self.statistics, discriminant, self.weights)
 
     def match(
         self,
@@ -78,13 +77,11 @@ class AlignedMatcher:
         cut_end: bool,
         timed: bool,
     ) -> Match:
-        found, features, embedding = self.search(description, estimate)
-        posterior = posterior_of(found, features, self.weights.ranking)
+        found, posterior = self.search(description, estimate)
         refusal = self.veto(found, posterior, in_doubt=estimate.in_doubt, timed=timed)
         confidence = 0.0
         if not refusal:
-            features = self.confidence_features(found, posterior, embedding)
-            confidence = confidence_from(features, *self.weights[1:])
+            confidence, _ = self.confidence(found, posterior)
             refusal = rules.partial_rule(found, posterior, cut_start=cut_start, cut_end=cut_end)
         negative = math.inf
         if self._negatives.members:

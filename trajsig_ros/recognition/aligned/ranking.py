@@ -1,12 +1,12 @@
 """Which taught class is it? A log-linear model gives each candidate a probability."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from trajsig_ros.descriptors.aligned_outline import MEASURES
 from trajsig_ros.descriptors.aligned_path import STEPS
-from trajsig_ros.recognition.aligned.candidates import SLIGHT_ANGLE, TURNED, YAWED, Candidates
+from trajsig_ros.recognition.aligned.candidates import SLIGHT_ANGLE, TURNED, YAWED
 from trajsig_ros.recognition.aligned.discriminant import Projection, embedding_of, fill_misfits
 from trajsig_ros.recognition.aligned.templates import Rows
 from trajsig_ros.trajectory.arrays import Array, kernel
@@ -47,6 +47,8 @@ class Posterior(NamedTuple):
     missing_start: float  # share of the gesture
     missing_end: float
     guessed: float  # 1 if it is turned far from the current view
+    features: Array  # (candidates, RANKING_FEATURES)
+    embedding: Array  # of the stroke: the posed one, if there is one
 
     @property
     def is_guess(self) -> bool:
@@ -54,16 +56,17 @@ class Posterior(NamedTuple):
 
 
 @kernel
-def ranking_features(
+def ranked(
     templates: Rows,
     fits: Rows,
     stroke: Rows,
     spreads: Array,
     pose_free: Projection,
     posed: Projection | None,
+    weights: Array,
     dimension: int,
-) -> tuple[Array, Array]:
-    """(candidates, RANKING_FEATURES), and the stroke's embedding: the posed one, if there is one.
+) -> tuple[Any, ...]:
+    """The fields of `Posterior`.
 
     The first three arguments are `Candidates.rows`.
     """
@@ -97,7 +100,7 @@ def ranking_features(
         out[n, 14] = misfits[1, classes[n]]
         out[n, 15] = misfits[1, classes[n]] * angle
         out[n, 16] = out[n, 13] * learnt
-    return out, embedding
+    return (*_posterior(classes, parts, poses, angles, out, weights, class_costs), out, embedding)
 
 
 @kernel
@@ -141,8 +144,3 @@ def _posterior(
         if probabilities[number] > 0:
             keys[number] = -probabilities[number]
     return probabilities, np.argsort(keys), odds, best, missing_start, missing_end, guessed
-
-
-def posterior_of(found: Candidates, features: Array, weights: Array) -> Posterior:
-    rows = found.classes, found.parts, found.poses, found.angles
-    return Posterior(*_posterior(*rows, features, weights, found.class_costs))

@@ -2,16 +2,15 @@
 
 import math
 
-import numpy as np
-
 from trajsig_ros.descriptors.aligned_outline import DURATION, SIZE
 from trajsig_ros.descriptors.aligned_path import SECONDS, STEPS, coordinates_of
 from trajsig_ros.reasons import Reason
 from trajsig_ros.recognition.aligned.candidates import Candidates
 from trajsig_ros.recognition.aligned.ranking import Posterior
 from trajsig_ros.recognition.aligned.statistics import ClassStatistics
+from trajsig_ros.recognition.aligned.templates import Rows
 from trajsig_ros.recognition.shapes import is_line, is_plain, is_straight
-from trajsig_ros.trajectory.arrays import Array
+from trajsig_ros.trajectory.arrays import Array, kernel
 
 # All were chosen by trial, on generated digits and the sets of benchmarks/accuracy.py.
 _MOST_MISSING_END = 0.25  # share of a gesture that may still fire; it could have gone on otherwise
@@ -86,7 +85,7 @@ def partial_rule(found: Candidates, posterior: Posterior, *, cut_start: bool, cu
         return Reason.PARTIAL.because("a line with an end missing could belong to any gesture")
     if cut_start or cut_end:
         limit = max(_REMAINDER_MARGIN * found.distances[posterior.best], _GOOD_FIT)
-        if _remainders(found, posterior.best, limit, start=cut_start, end=cut_end).any():
+        if _remainders(found.rows[0], found.distances, posterior.best, limit, cut_start, cut_end):
             return Reason.PARTIAL.because(
                 "the track was cut, and this could be a part of another gesture"
             )
@@ -95,21 +94,30 @@ def partial_rule(found: Candidates, posterior: Posterior, *, cut_start: bool, cu
     return ""
 
 
-def _remainders(found: Candidates, best: int, limit: float, *, start: bool, end: bool) -> Array:
-    """Which candidates are other classes, cut at such an end, and nearer than `limit`."""
-    first, last = found.parts[:, 0], found.parts[:, 1]
-    cut = (start & (first > 0) & (last == STEPS)) | (end & (last < STEPS))
-    return np.asarray(cut & (found.classes != found.classes[best]) & (found.distances < limit))
+@kernel
+def _remainders(
+    templates: Rows, distances: Array, best: int, limit: float, start: bool, end: bool
+) -> list[int]:
+    """The candidates that are other classes, cut at such an end, and nearer than `limit`."""
+    classes, _, parts, _ = templates
+    return [
+        n
+        for n in range(len(classes))
+        if classes[n] != classes[best]
+        and distances[n] < limit
+        and ((start and parts[n, 0] > 0 and parts[n, 1] == STEPS) or (end and parts[n, 1] < STEPS))
+    ]
 
 
 def _is_loop_of_another(found: Candidates, best: int) -> bool:
     """Whether a circle, too small for its class, has the shape and size of the start of a 9."""
-    if found.stroke_measures.item(SIZE) - found.measures.item(best, SIZE) > _SMALL_CIRCLE:
+    size = found.stroke_measures.item(SIZE)
+    smaller = found.measures.item(best, SIZE) - size
+    if smaller < -_SMALL_CIRCLE:
         return False
-    sizes = found.stroke_measures[SIZE] - found.measures[:, SIZE]
-    limit = _REMAINDER_MARGIN * found.distances[best]
-    beginnings = _remainders(found, best, limit, start=False, end=True)
-    if not (beginnings & (np.abs(sizes) < -sizes[best])).any():
+    limit = _REMAINDER_MARGIN * found.distances.item(best)
+    beginnings = _remainders(found.rows[0], found.distances, best, limit, False, True)
+    if not any(abs(size - found.measures.item(n, SIZE)) < smaller for n in beginnings):
         return False
     points = coordinates_of(found.stroke_path)
     return is_plain(points) and not is_line(points) and not is_straight(points)

@@ -62,6 +62,7 @@ class Spotter:
         warm_up = Spotter(Recognizer())
         for size in (1.0, 1.1):
             warm_up.recognizer.teach("arc", size * points, times)
+        warm_up.recognizer.teach("wave", np.cos(np.outer(times, [12, 12])), times)
         for point, time in zip(points, times, strict=True):
             warm_up.push(point, time)
         self._follow_examples()

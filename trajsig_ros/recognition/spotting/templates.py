@@ -158,9 +158,9 @@ class TemplateSet:
             parts.append(_templates_of(variant, stroke.dimension, self._any_pose))
             parts[-1][0]["variant"] = 1
         for variant in () if self._any_pose else misposed:
-            traits, *rest = (array[:1] for array in _templates_of(variant, stroke.dimension, False))
+            traits, rows, paces, sketches = _templates_of(variant, stroke.dimension, False)
             traits["variant"], traits["label"] = 1, -1
-            parts.append((traits, *rest))
+            parts.append((traits[:1], rows[:1], paces[:1], sketches[:1]))  # without prefixes
         arrays = [np.concatenate(column) for column in zip(*parts, strict=True)]
         if stroke.times is None:
             arrays[0]["seconds"], arrays[2][:] = 0, 0
