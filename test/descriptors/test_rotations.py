@@ -10,6 +10,7 @@ from trajsig_ros.descriptors.rotations import (
     best_poses,
     best_rotations,
     best_yaws,
+    principal_axes,
     turned_back,
 )
 
@@ -54,3 +55,13 @@ def test_the_best_yaw_is_that_of_a_search(seed):
     (rotation,), (agreement,) = best_yaws(covariance[None], 0.7)
     assert np.allclose(rotation, yaws[agreements.argmax()], atol=0.002)
     assert agreement == pytest.approx(agreements.max(), abs=1e-3)
+
+
+@pytest.mark.parametrize("dimension", [2, 3, 6])
+def test_principal_axes_agree_with_lapack(dimension):
+    points = np.random.default_rng(dimension).normal(size=(33, dimension)).cumsum(axis=0)
+    squares, axes = principal_axes(points - points.mean(axis=0))
+    expected, vectors = np.linalg.eigh(np.cov(points.T) * 32)
+    order = np.argsort(squares)
+    assert np.allclose(squares[order], expected)
+    assert np.allclose(np.abs(axes[order] @ vectors), np.eye(dimension), atol=1e-6)

@@ -16,15 +16,13 @@ from trajsig_ros.recognition.shapes import is_straight
 from trajsig_ros.recognition.spotting.events import Event, Progress
 from trajsig_ros.recognition.spotting.features import LOOK_BACK
 from trajsig_ros.recognition.spotting.outlines import reach_of
-from trajsig_ros.recognition.spotting.samples import SampleBuffer, movement_around
+from trajsig_ros.recognition.spotting.samples import SampleBuffer, densified, movement_around
 from trajsig_ros.recognition.spotting.search import TICK, Candidate, WindowSearch
 from trajsig_ros.recognition.spotting.templates import LONGEST, MISPOSED, TemplateSet
 from trajsig_ros.recognition.spotting.trimming import trim
 from trajsig_ros.result import Result
 from trajsig_ros.trajectory.arrays import Array
 from trajsig_ros.trajectory.cleaning import cleaned
-from trajsig_ros.trajectory.outliers import without_spikes
-from trajsig_ros.trajectory.resampling import filled_in, is_sparse
 from trajsig_ros.trajectory.stroke import Stroke, stroke_from
 
 # Log odds.
@@ -283,10 +281,7 @@ class TrackDecider:
         return Event(label, confidence, reason, ranking, **span)
 
     def _judged(self, start: float, end: float, learn: bool) -> Result:
-        points, times = self._samples(start, end)
-        if is_sparse(times):
-            points, times = filled_in(without_spikes(points), times)
-        if (stroke := self._stroke(points, times)) is None:
+        if (stroke := self._stroke(*densified(*self._samples(start, end)))) is None:
             return Result(None, 0.0, _UNKNOWN)
         return self._recognizer.judge(cleaned(stroke, self._recognizer.cleaning), learn=learn)
 

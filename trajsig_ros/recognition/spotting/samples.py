@@ -6,7 +6,7 @@ import numpy as np
 
 from trajsig_ros.trajectory.arrays import Array, kernel
 from trajsig_ros.trajectory.outliers import without_spikes
-from trajsig_ros.trajectory.resampling import filled_in
+from trajsig_ros.trajectory.resampling import filled_in, is_sparse
 from trajsig_ros.trajectory.stroke import Stroke
 
 RATE = 30.0  # frames a second of the even path, whatever the source's rate
@@ -101,6 +101,12 @@ def channel_weights(markers: int, dimension: int, any_pose: bool = False) -> Arr
 def even_path(points: Array, times: Array, weights: Array) -> EvenPath:
     """From raw (n, channels) samples and their rising times."""
     return EvenPath(*_even_frames(points, times, weights), float(times[-1]))
+
+
+@kernel
+def densified(points: Array, times: Array) -> tuple[Array, Array]:
+    """Samples that are sparse filled in, so that smoothing does not shrink their shape."""
+    return filled_in(without_spikes(points), times) if is_sparse(times) else (points, times)
 
 
 def movement_around(points: Array, times: Array, start: float, end: float) -> tuple[float, float]:

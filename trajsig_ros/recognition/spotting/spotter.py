@@ -13,7 +13,7 @@ from trajsig_ros.recognition.recognizer import Recognizer
 from trajsig_ros.recognition.spotting.decision import TrackDecider
 from trajsig_ros.recognition.spotting.events import Event, Progress
 from trajsig_ros.recognition.spotting.features import LOOK_BACK
-from trajsig_ros.recognition.spotting.samples import StreamClock
+from trajsig_ros.recognition.spotting.samples import StreamClock, densified
 from trajsig_ros.recognition.spotting.search import TICK
 from trajsig_ros.recognition.spotting.templates import TemplateSet
 from trajsig_ros.settings.fields import refuse_unknown
@@ -65,6 +65,7 @@ class Spotter:
         warm_up.recognizer.teach("wave", np.cos(np.outer(times, [12, 12])), times)
         for point, time in zip(points, times, strict=True):
             warm_up.push(point, time)
+        densified(points, times)
         self._follow_examples()
 
     def push(self, point: ArrayLike, time: float) -> list[Event]:
