@@ -116,15 +116,25 @@ def test_a_sign_reaches_the_end_of_the_pipeline():
     ],
 )
 def test_a_hand_is_taught_live(library, label, script, kind):
+    assert kind_of(taught_live(library, label, acted(*script)[0])) == kind
+
+
+def test_a_hand_that_only_hangs_and_twitches_gives_no_example():
+    joints = acted(*GESTURES["grab"], 3.0)[0]
+    assert taught_live(Library(), "grab", joints)
+    assert taught_live(Library(), "grab", joints * [-1, -1, 1]) is None
+
+
+def taught_live(library, label, joints):
     config = Config()
     model = LibraryModel(library, config)
     session, demonstration = (
         TrackSession(model, model.recognizer, config),
         Demonstration(label, START),
     )
-    for sample in buffered(observations(acted(*script)[0]), config):
+    for sample in buffered(observations(joints), config):
         if isinstance(sample, Sample) and sample.kind == Kind.POINT:
             session.push(sample, sample.view)
             if stroke := demonstration.stroke_in(session):
-                break
-    assert kind_of(stroke) == kind
+                return stroke
+    return None

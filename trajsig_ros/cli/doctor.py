@@ -90,6 +90,10 @@ def _of_graph(args: argparse.Namespace, settings: Config) -> tuple["Checkup", li
         survey = Survey(session)
         asked = args.topic or settings.points.point or settings.tracking.source == POINTS
         topics = {n: kind for n, kind in survey.topics.items() if asked or kind not in ROBOTS_TYPES}
+        for node in survey.states():  # what a running tracker publishes is no sensor of its own
+            if node.endswith("_tracker"):
+                for name in ("tracks", "marker/position", "marker2/position"):
+                    topics.pop(f"{node.rpartition('/')[0]}/{name}", None)
         try:
             sensors = find_sensors(topics, settings, args.topic)
         except InputError as error:

@@ -73,7 +73,8 @@ def _recognise(args: argparse.Namespace) -> None:
         if gesture.accepted or args.rejected:
             print(_json(gesture) if args.json else _line(gesture), flush=True)
     causes = ", ".join(f"{count} {cause}" for cause, count in refused.most_common())
-    tell(f"{accepted} gestures" + (f"; refused {causes} (--rejected says why)" if causes else ""))
+    hint = "" if args.rejected else " (--rejected says why)"
+    tell(f"{accepted} gestures" + (f"; refused {causes}{hint}" if causes else ""))
 
 
 def _json(gesture: Any) -> str:
@@ -106,7 +107,7 @@ def _publish(args: argparse.Namespace, settings: Config) -> None:
         tell(f"to recognise it: trajsig run {shlex.join(as_options(given))}")
         heard = player.wait_for_listeners(sensors.streams, args.wait)
         if not (player.wait_for_nodes(args.wait_for, args.wait) and heard):
-            tell("nobody subscribes yet; playing all the same")
+            tell("not every topic has a subscriber yet; playing all the same")
         while True:
             player.play(bag.serialized(sensors.topics), args.rate)
             if not args.loop:

@@ -85,7 +85,7 @@ def _observations(
         elif settings.hands:
             report("no hand was seen")
         else:
-            report(f"no {colour} marker was seen; --marker chooses another colour")
+            report(f"no {colour} marker was seen; --marker chooses another colour, or hand")
 
 
 def _joint_named(point: str) -> int:

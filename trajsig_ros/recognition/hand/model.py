@@ -36,6 +36,7 @@ _LEAST_PATH = 0.8  # hand lengths across; the fingers alone move a fingertip by 
 # A gesture's examples of one kind are mistakes if it has so many times as many of the other. A wag
 # so slight that it passes for a held shape would otherwise make every raised finger fire.
 _OUTVOTING = 2
+_DROP = 20  # frames that an arm takes to drop, by judgement
 _BEGINNINGS_OF = 3  # examples a gesture by whose beginnings it is known early
 
 
@@ -86,8 +87,13 @@ def take_from(stroke: Stroke) -> Take:
     if take.span.held or heights.max() - min(heights[0], heights[-1]) < FROM_THE_HIP:
         return take
     # The arm may have risen into the motion, or dropped out of it, without a pause.
-    path = take.path()
-    first, last = stroke_span(path.points, path.times)
+    points = take.path().points
+    count = len(points)
+    if heights[-1] - heights[0] > FROM_THE_HIP:  # the trimmer knows takes that end with the drop
+        points = np.vstack([points, np.linspace(points[-1], points[0], _DROP)[1:]])
+    first, last = stroke_span(points, np.arange(len(points)) / RATE)
+    if (last := min(last, count - 1)) - first < MIN_POINTS:
+        return take
     return take._replace(span=FrameSpan(take.span.first + first, take.span.first + last))
 
 

@@ -45,6 +45,8 @@ _AFTER_FORMING = 60  # a motion of the fingers that led to it
 _FINISHED = 18  # after a motion, in case it goes on
 _UNMOVED = 90  # for a hand that has not moved since the take began
 _SEPARATE = 9  # frames of rest, besides the margins, that set a smaller rise and drop apart
+_SHORTEST_TAKE = 24  # frames; a hand that was followed for fewer gave only a part of something
+_HANGING = 0.7  # the downward part of the unit vector along a hand that hangs, at least
 _MARGIN = 3  # frames kept on each side of a motion
 
 
@@ -168,8 +170,19 @@ def example_span(
     and so says that one is expected.
     """
     frames, samples = _frames_of(points, times)
-    span = _finished_in(frames, ended, vertical)
-    return None if span is None else (samples[span.first], samples[span.last])
+    idle = _hanging(frames)
+    if len(frames) - idle < _SHORTEST_TAKE:
+        return None
+    span = _finished_in(frames[idle:], ended, vertical)
+    return None if span is None else (samples[idle + span.first], samples[idle + span.last])
+
+
+def _hanging(frames: Array) -> int:
+    """For how many frames at first the hand only hangs by the side, however it twitches."""
+    raised = frames[:, ALONG + 1] < _HANGING
+    raised |= frames[:, PALM + 1] < frames[0, PALM + 1] - FROM_THE_HIP
+    lasting = np.convolve(raised, np.ones(_SEPARATE), "valid") == _SEPARATE
+    return max(int(lasting.argmax()) - _SEPARATE, 0) if lasting.any() else len(frames)
 
 
 def repetition_spans(points: ArrayLike, times: ArrayLike | None = None) -> list[tuple[int, int]]:
