@@ -56,7 +56,7 @@ class LibraryModel:
         return fits and usual and self.recognizer.viewpoint == "fixed"
 
     def require_label(self, label: str) -> None:
-        _require_label("the correction", label, list(self.library.counts()), "teach it first")
+        _require_label("the correction", label, list(self.library.counts()))
 
     def prepare(self) -> "LibraryModel":
         Spotter(self.recognizer).prepare()
@@ -126,10 +126,10 @@ def check_labels(settings: GateSettings, library: Library) -> None:
             _require_label(name, label, known)
 
 
-def _require_label(where: str, label: str, known: list[str], remedy: str = "") -> None:
+def _require_label(where: str, label: str, known: list[str]) -> None:
     if label not in known:
-        nearest = difflib.get_close_matches(label, known, n=1, cutoff=0.5 if remedy else 0)
-        hint = f": did you mean {nearest[0]!r}?" if nearest else f": {remedy}" * bool(remedy)
+        nearest = difflib.get_close_matches(label, known, n=1, cutoff=0)
+        hint = f": did you mean {nearest[0]!r}? If not, teach it first" if nearest else ""
         raise InputError(f"{where} names {label!r}, which is not in the library{hint}")
 
 

@@ -200,9 +200,8 @@ class TrackDecider:
         """It spans the whole movement, of which a poor example may match only a part."""
         reason = _PARTIAL if self._is_cut_line(one) else self._reason(one, ranking)
         points, times = self.samples.around(max(one.start - _MORE, self._reported), one.end + _MORE)
-        return self._event(
-            *movement_around(points, times, one.start, one.end), ranking, None, reason
-        )
+        start, end = movement_around(points, times, one.start, one.end)
+        return self._event(start, end, ranking, None, reason)
 
     def _veto(self, one: Candidate) -> bool:
         """Whether the recogniser objects. It is asked where the pose or the view is in question."""

@@ -119,9 +119,8 @@ def movement_around(points: Array, times: Array, start: float, end: float) -> tu
         return start, end
     slow = moments[speeds < _SLOWED * speeds[inside].mean()]
     first = slow[slow < start + 1 / RATE].max(initial=times[0])
-    return min(float(first), start), max(
-        float(slow[slow > end - 1 / RATE].min(initial=path.now)), end
-    )
+    last = slow[slow > end - 1 / RATE].min(initial=path.now)
+    return min(float(first), start), max(float(last), end)
 
 
 def stroke_times(stroke: Stroke) -> Array:

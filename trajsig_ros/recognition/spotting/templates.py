@@ -190,10 +190,8 @@ def _worth_keeping(traits: Array, rows: Array) -> Array:
 
     Two knocks are a variant of four, but not if they are taught as a gesture of their own.
     """
-    kept, wholes = (
-        np.ones(len(traits), np.bool_),
-        [n for n, t in enumerate(traits) if t["share"] == 1],
-    )
+    kept = np.ones(len(traits), np.bool_)
+    wholes = [n for n, template in enumerate(traits) if template["share"] == 1]
     for n in range(len(traits)):
         if traits[n]["share"] < 1:  # a prefix follows its whole
             kept[n] = kept[n - 1]
