@@ -18,6 +18,7 @@ from trajsig_ros.recognition.spotting.samples import RATE, channel_weights, even
 from trajsig_ros.recognition.spotting.trimming import trim
 from trajsig_ros.recognition.spotting.variants import variants_of
 from trajsig_ros.trajectory.arrays import Array, kernel
+from trajsig_ros.trajectory.outliers import distance
 from trajsig_ros.trajectory.stroke import Stroke
 
 LONGEST = 40.0  # seconds that a stroke may last in a stream
@@ -50,6 +51,7 @@ _NEWEST = 0.25  # of a class's templates are its latest examples, so that a corr
 _TRIMMED = 0.85  # of a take's length; with less left, the whole take is a template too
 _RISE = 0.3  # of a stroke's extent: how far from it, and below its middle, the arm rests
 _ALIKE, _SAME = 0.3, 0.15  # the distances between two takes of one gesture, and between copies
+_ROUGH = 3.0  # the most by which sketches overstate such a distance, in the benchmarks' libraries
 _SLOWEST = 2.5  # times the duration of the longest example
 _AT_LEAST = 8.0  # seconds that a stroke may last, however brisk the examples
 
@@ -115,7 +117,7 @@ class TemplateSet:
             table = np.concatenate(traits)
             table["library_size"] = np.median([own["class_size"][0] for own in traits])
             rows, paces, sketches = (np.concatenate([e[n] for e in picked]) for n in (2, 3, 4))
-            kept = _worth_keeping(table, rows)
+            kept = _worth_keeping(table, rows, sketches)
             table, rows, paces, sketches = table[kept], rows[kept], paces[kept], sketches[kept]
             self.arrays = TemplateArrays(table, rows, paces, sketches.T.copy(), dimension, any_pose)
             self.smallest = float(table["size"][table["share"] == 1].min())
@@ -185,7 +187,7 @@ def _without_rise_and_drop(take: Stroke, first: int, last: int) -> tuple[int, in
 
 
 @kernel
-def _worth_keeping(traits: Array, rows: Array) -> Array:
+def _worth_keeping(traits: Array, rows: Array, sketches: Array) -> Array:
     """All templates but the variants that their class has already, or that another class has too.
 
     Two knocks are a variant of four, but not if they are taught as a gesture of their own.
@@ -200,7 +202,9 @@ def _worth_keeping(traits: Array, rows: Array) -> Array:
                 own = traits[k]["label"] == traits[n]["label"]
                 rival = not own and traits[k]["label"] >= 0
                 counts = rival or (own and (not traits[k]["variant"] or (k < n and kept[k])))
-                if counts and warped_distance(rows[n], rows[k]) < (_SAME if own else _ALIKE):
+                limit = _SAME if own else _ALIKE
+                near = counts and distance(sketches, n, k) < _ROUGH * limit
+                if near and warped_distance(rows[n], rows[k]) < limit:
                     kept[n] = False
                     break
     return kept
