@@ -38,7 +38,7 @@ class GestureModel:
         self.descriptions: list[Array] = []  # one an example
         # Corrections that wait for a second one, by their label and the class that they are like.
         self.disputed: dict[tuple[str, str], Stroke] = {}
-        self.dimension = 3  # of the examples' points; 3 while there are none
+        self.dimension = 3  # of the examples' points, or 3; stored, since each classify reads it
         self.timed = True  # all examples have times
         self._method = method_from(description)
         self._classes: dict[str, int] = {}

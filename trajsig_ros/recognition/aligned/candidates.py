@@ -104,7 +104,7 @@ def _unturned(
 
 @kernel
 def taken(rows: Array, chosen: Array) -> Array:
-    """`rows[chosen]`, which Numba itself copies ten times as slowly."""
+    """`rows[chosen]`, copied row by row in loops that vectorise."""
     out = np.empty((len(chosen), *rows.shape[1:]), rows.dtype)
     for n in range(len(chosen)):
         source, target = rows[chosen[n]].reshape(-1), out[n].reshape(-1)

@@ -165,7 +165,10 @@ def confidence_of(
     discriminant: Discriminant,
     weights: Weights,
 ) -> tuple[float, Array]:
-    """And the CONFIDENCE_FEATURES, in which all distances, measures and counts are logarithms."""
+    """The probability that the best class is meant, and the CONFIDENCE_FEATURES that gave it.
+
+    All distances, measures and counts enter as logarithms.
+    """
     embedding = posterior.embedding
     if (turned := posterior.best + len(found.rotations) - len(found.classes)) >= 0:
         outline, _ = turned_back(found.stroke_outline[None], found.rotations[turned].T[None].copy())
